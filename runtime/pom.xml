@@ -1,0 +1,185 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tidewater</groupId>
+    <artifactId>tidewater-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tidewater-runtime</artifactId>
+  <name>Tidewater runtime</name>
+  <description>Apache Iceberg in one jar, with its dependencies relocated as in Iceberg's engine runtimes.</description>
+
+  <properties>
+    <tidewater.jar.phase>compile</tidewater.jar.phase>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-api</artifactId>
+    </dependency>
+    <!-- Native code binds to class names, so these two cannot be relocated. -->
+    <dependency>
+      <groupId>com.github.luben</groupId>
+      <artifactId>zstd-jni</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+      <scope>runtime</scope>
+    </dependency>
+
+    <!-- Bundled into this jar. Optional, so that no other module or user sees the originals. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-common</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-bundled-guava</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-data</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-parquet</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-orc</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <!-- ORC's older version would win over the one that Avro's commons-compress needs. -->
+    <dependency>
+      <groupId>org.apache.commons</groupId>
+      <artifactId>commons-lang3</artifactId>
+      <version>3.18.0</version>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <artifactSet>
+            <excludes>
+              <exclude>org.slf4j:*</exclude>
+              <exclude>com.github.luben:zstd-jni</exclude>
+              <exclude>org.xerial.snappy:snappy-java</exclude>
+              <exclude>org.jspecify:*</exclude>
+              <exclude>javax.annotation:*</exclude>
+            </excludes>
+          </artifactSet>
+          <relocations>
+            <!-- As in Iceberg's Spark and Flink runtimes. Either jar may come first, so the names must agree. -->
+            <relocation>
+              <pattern>com.fasterxml</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.com.fasterxml</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.github.benmanes</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.com.github.benmanes</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>com.google.errorprone</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.com.google.errorprone</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>io.airlift</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.io.airlift</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.avro</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.avro</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.hc.client5</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.hc.client5</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.hc.core5</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.hc.core5</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.orc</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.orc</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.parquet</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.parquet</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.roaringbitmap</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.roaringbitmap</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.threeten.extra</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.threeten.extra</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>shaded.parquet</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.parquet.shaded</shadedPattern>
+            </relocation>
+            <!-- Those runtimes take these from the engine or leave them in place; here they would clash with a user's. -->
+            <relocation>
+              <pattern>dev.failsafe</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.dev.failsafe</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.codec</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.commons.codec</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.compress</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.commons.compress</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.io</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.commons.io</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.lang3</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.commons.lang3</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.apache.commons.pool</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.apache.commons.pool</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>org.locationtech.jts</pattern>
+              <shadedPattern>org.apache.iceberg.shaded.org.locationtech.jts</shadedPattern>
+            </relocation>
+          </relocations>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
+</project>
