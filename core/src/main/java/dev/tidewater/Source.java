@@ -1,0 +1,27 @@
+package dev.tidewater;
+
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitReader;
+import java.io.Serializable;
+import org.apache.iceberg.Schema;
+
+/**
+ * Where rows come from: a set of splits, each of which can be read again from any offset that it has reported.
+ *
+ * <p>A source is an immutable description that holds no connection. Its {@code toString()} is its line in the printed
+ * plan, and shows no secret.
+ */
+public interface Source extends Serializable {
+    /**
+     * The names and types of the rows.
+     *
+     * @throws PipelineException if the description is incomplete or contradicts itself
+     */
+    Schema schema();
+
+    /** Connects on the coordinator, to find the splits. */
+    SplitEnumerator openEnumerator();
+
+    /** Connects in a task, to read the splits that it is given. */
+    SplitReader openReader();
+}

@@ -1,0 +1,64 @@
+package dev.tidewater.column;
+
+import java.util.Arrays;
+import org.apache.iceberg.types.Type;
+
+/** A column of {@code boolean}. */
+public final class BooleanColumn extends Column {
+    private boolean[] values = new boolean[INITIAL_CAPACITY];
+
+    BooleanColumn(Type type) {
+        super(type);
+    }
+
+    /** The value of a row that is not null. */
+    public boolean get(int row) {
+        return values[row];
+    }
+
+    /** The backing array, one slot per row. */
+    public boolean[] values() {
+        return values;
+    }
+
+    /** Appends a value. */
+    public void append(boolean value) {
+        if (size == values.length) {
+            reserve(1);
+        }
+        values[size++] = value;
+    }
+
+    @Override
+    public long dataBytes() {
+        return size;
+    }
+
+    @Override
+    long capacityBytes() {
+        return values.length;
+    }
+
+    @Override
+    void appendEmptySlot() {
+        append(false);
+    }
+
+    @Override
+    void appendSlots(Column source, int[] rows, int from, int to) {
+        reserve(to - from);
+        boolean[] input = ((BooleanColumn) source).values;
+        boolean[] output = values;
+        int next = size;
+        for (int i = from; i < to; i++) {
+            output[next++] = input[rows[i]];
+        }
+        size = next;
+    }
+
+    private void reserve(int more) {
+        if (more > values.length - size) {
+            values = Arrays.copyOf(values, grownCapacity(values.length, (long) size + more));
+        }
+    }
+}

@@ -1,0 +1,80 @@
+package dev.tidewater.column;
+
+import java.util.Arrays;
+import org.apache.iceberg.types.Type;
+
+/**
+ * A column of {@code string} (valid UTF-8), {@code binary}, {@code fixed}, {@code uuid} (16 bytes, big-endian), or of
+ * unscaled decimals of over 18 digits (16 bytes, big-endian two's complement).
+ */
+public final class BytesColumn extends OffsetColumn {
+    /** The width of a decimal of over 18 digits. */
+    public static final int WIDE_DECIMAL_BYTES = 16;
+
+    /** {@link #bytes()} has this much room past the last value, so that any value can be read or copied by words. */
+    public static final int SLACK = 16;
+
+    private byte[] bytes = new byte[INITIAL_CAPACITY + SLACK];
+
+    BytesColumn(Type type) {
+        super(type);
+    }
+
+    /** All values, back to back; {@link #offsets()} says where each lies. */
+    public byte[] bytes() {
+        return bytes;
+    }
+
+    /** Appends a copy of a value. */
+    public void append(byte[] source, int offset, int length) {
+        int start = nextStart();
+        System.arraycopy(source, offset, reserve(length), start, length);
+        appendOffset(start + length);
+    }
+
+    /** Where in {@link #bytes()} the next value begins. */
+    public int nextStart() {
+        return offsets[size];
+    }
+
+    /**
+     * Makes room to write a value of up to this length in place, from {@link #nextStart()}, and returns the array to
+     * write to. What was already written there is kept. {@link #endRow(int)} completes the value.
+     */
+    public byte[] reserve(int length) {
+        long needed = (long) nextStart() + length + SLACK;
+        if (needed > bytes.length) {
+            bytes = Arrays.copyOf(bytes, grownCapacity(bytes.length, needed));
+        }
+        return bytes;
+    }
+
+    /** Appends the value that was written in place, up to this index of {@link #bytes()}, exclusive. */
+    public void endRow(int end) {
+        appendOffset(end);
+    }
+
+    @Override
+    public long dataBytes() {
+        return nextStart() + (long) Integer.BYTES * size;
+    }
+
+    @Override
+    long capacityBytes() {
+        return bytes.length + (long) Integer.BYTES * offsets.length;
+    }
+
+    @Override
+    void appendSlots(Column source, int[] rows, int from, int to) {
+        BytesColumn input = (BytesColumn) source;
+        byte[] output = reserve(Math.toIntExact(input.lengthOf(rows, from, to)));
+        int end = nextStart();
+        for (int i = from; i < to; i++) {
+            int start = input.start(rows[i]);
+            int length = input.end(rows[i]) - start;
+            System.arraycopy(input.bytes, start, output, end, length);
+            end += length;
+            appendOffset(end);
+        }
+    }
+}

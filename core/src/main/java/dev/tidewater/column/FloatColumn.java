@@ -1,0 +1,64 @@
+package dev.tidewater.column;
+
+import java.util.Arrays;
+import org.apache.iceberg.types.Type;
+
+/** A column of {@code float}. */
+public final class FloatColumn extends Column {
+    private float[] values = new float[INITIAL_CAPACITY];
+
+    FloatColumn(Type type) {
+        super(type);
+    }
+
+    /** The value of a row that is not null. */
+    public float get(int row) {
+        return values[row];
+    }
+
+    /** The backing array, one slot per row. */
+    public float[] values() {
+        return values;
+    }
+
+    /** Appends a value. */
+    public void append(float value) {
+        if (size == values.length) {
+            reserve(1);
+        }
+        values[size++] = value;
+    }
+
+    @Override
+    public long dataBytes() {
+        return (long) Float.BYTES * size;
+    }
+
+    @Override
+    long capacityBytes() {
+        return (long) Float.BYTES * values.length;
+    }
+
+    @Override
+    void appendEmptySlot() {
+        append(0);
+    }
+
+    @Override
+    void appendSlots(Column source, int[] rows, int from, int to) {
+        reserve(to - from);
+        float[] input = ((FloatColumn) source).values;
+        float[] output = values;
+        int next = size;
+        for (int i = from; i < to; i++) {
+            output[next++] = input[rows[i]];
+        }
+        size = next;
+    }
+
+    private void reserve(int more) {
+        if (more > values.length - size) {
+            values = Arrays.copyOf(values, grownCapacity(values.length, (long) size + more));
+        }
+    }
+}

@@ -1,0 +1,64 @@
+package dev.tidewater.column;
+
+import java.util.Arrays;
+import org.apache.iceberg.types.Type;
+
+/** A column of {@code int}, or of {@code date} as days from 1970-01-01. */
+public final class IntColumn extends Column {
+    private int[] values = new int[INITIAL_CAPACITY];
+
+    IntColumn(Type type) {
+        super(type);
+    }
+
+    /** The value of a row that is not null. */
+    public int get(int row) {
+        return values[row];
+    }
+
+    /** The backing array, one slot per row. */
+    public int[] values() {
+        return values;
+    }
+
+    /** Appends a value. */
+    public void append(int value) {
+        if (size == values.length) {
+            reserve(1);
+        }
+        values[size++] = value;
+    }
+
+    @Override
+    public long dataBytes() {
+        return (long) Integer.BYTES * size;
+    }
+
+    @Override
+    long capacityBytes() {
+        return (long) Integer.BYTES * values.length;
+    }
+
+    @Override
+    void appendEmptySlot() {
+        append(0);
+    }
+
+    @Override
+    void appendSlots(Column source, int[] rows, int from, int to) {
+        reserve(to - from);
+        int[] input = ((IntColumn) source).values;
+        int[] output = values;
+        int next = size;
+        for (int i = from; i < to; i++) {
+            output[next++] = input[rows[i]];
+        }
+        size = next;
+    }
+
+    private void reserve(int more) {
+        if (more > values.length - size) {
+            values = Arrays.copyOf(values, grownCapacity(values.length, (long) size + more));
+        }
+    }
+}

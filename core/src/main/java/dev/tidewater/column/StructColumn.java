@@ -1,0 +1,56 @@
+package dev.tidewater.column;
+
+import java.util.List;
+import org.apache.iceberg.types.Types;
+
+/**
+ * A column of {@code struct}. Append one value to every field, then call {@link #endRow()}. The fields have a row for
+ * each of the struct's rows, and are null where the struct is.
+ */
+public final class StructColumn extends Column {
+    private final List<Column> fields;
+
+    StructColumn(Types.StructType type) {
+        super(type);
+        this.fields = Columns.of(type);
+    }
+
+    /** The fields' columns, in the type's order. */
+    public List<Column> fields() {
+        return fields;
+    }
+
+    /** Appends a row made of the value that was just appended to each field. */
+    public void endRow() {
+        size++;
+    }
+
+    @Override
+    public long dataBytes() {
+        return Columns.dataBytes(fields);
+    }
+
+    @Override
+    long capacityBytes() {
+        return Columns.retainedBytes(fields);
+    }
+
+    @Override
+    void appendEmptySlot() {
+        for (Column field : fields) {
+            field.appendNull();
+        }
+        size++;
+    }
+
+    @Override
+    void appendSlots(Column source, int[] rows, int from, int to) {
+        Columns.appendRows(fields, ((StructColumn) source).fields, rows, from, to);
+        size += to - from;
+    }
+
+    @Override
+    void truncateContents() {
+        Columns.truncate(fields, size);
+    }
+}

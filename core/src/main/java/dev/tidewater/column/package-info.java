@@ -1,0 +1,5 @@
+/** Rows held column by column in primitive arrays, from the decoder to the file writer. */
+@NullMarked
+package dev.tidewater.column;
+
+import org.jspecify.annotations.NullMarked;

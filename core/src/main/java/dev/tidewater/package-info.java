@@ -1,0 +1,5 @@
+/** What users write: a {@link dev.tidewater.Pipeline}, its parts, and the engine that runs it. */
+@NullMarked
+package dev.tidewater;
+
+import org.jspecify.annotations.NullMarked;

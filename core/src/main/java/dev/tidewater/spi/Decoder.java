@@ -1,0 +1,23 @@
+package dev.tidewater.spi;
+
+import dev.tidewater.column.Column;
+import java.util.List;
+
+/** Decodes messages straight into columns. One thread uses it. */
+public interface Decoder {
+    /**
+     * Appends the one row that a message holds. The bytes are neither changed nor kept.
+     *
+     * @throws dev.tidewater.BadRecordException naming the field and the cause; the columns are then as they were
+     */
+    void decode(byte[] bytes, int offset, int length);
+
+    /** The rows since the last {@link #clear()}, one column for each top-level field of the format's schema. */
+    List<Column> columns();
+
+    /** How many fields outside the schema the rows since the last {@link #clear()} had. */
+    long skippedFields();
+
+    /** Empties the columns for the next batch. */
+    void clear();
+}

@@ -1,0 +1,20 @@
+package dev.tidewater.spi;
+
+import java.io.Serializable;
+import java.util.Collections;
+import java.util.Map;
+import java.util.TreeMap;
+
+/**
+ * How far a source has been read.
+ *
+ * @param identity what tells this source from another of the same name, in the source's own terms
+ * @param offsets the next offset to read, by split id
+ */
+public record SourcePosition(Map<String, String> identity, Map<String, Long> offsets) implements Serializable {
+    /** Keeps sorted copies. */
+    public SourcePosition {
+        identity = Collections.unmodifiableMap(new TreeMap<>(identity));
+        offsets = Collections.unmodifiableMap(new TreeMap<>(offsets));
+    }
+}

@@ -1,0 +1,20 @@
+package dev.tidewater.spi;
+
+import java.util.Optional;
+
+/** The coordinator's connection to a source. One thread at a time uses it, and may be interrupted. */
+public interface SplitEnumerator extends AutoCloseable {
+    /**
+     * Lists the splits. It is called at every start and recovery, and every few seconds while a stream runs.
+     *
+     * @param stored where the pipeline stands, or empty on its very first start. Only then does the user's choice of
+     *     start apply; later, a split without an offset is new and starts at its beginning.
+     * @throws dev.tidewater.PipelineException if this is not the source that the position came from, or no longer holds
+     *     the records at it. The message says how to go on.
+     * @throws TransientException if the source cannot be reached now
+     */
+    Discovery discover(Optional<SourcePosition> stored);
+
+    @Override
+    void close();
+}

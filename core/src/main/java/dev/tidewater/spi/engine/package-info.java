@@ -1,0 +1,5 @@
+/** The task loop and the coordinator, which every engine hosts. */
+@NullMarked
+package dev.tidewater.spi.engine;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,5 @@
+/** What the author of a source, format, transform or sink implements. */
+@NullMarked
+package dev.tidewater.spi;
+
+import org.jspecify.annotations.NullMarked;

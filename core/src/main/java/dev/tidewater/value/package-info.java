@@ -1,0 +1,5 @@
+/** The one set of rules by which text becomes schemas, names and values. */
+@NullMarked
+package dev.tidewater.value;
+
+import org.jspecify.annotations.NullMarked;
