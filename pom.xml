@@ -20,6 +20,7 @@
   <modules>
     <module>bom</module>
     <module>runtime</module>
+    <module>local-services</module>
     <module>core</module>
     <module>formats-text</module>
     <module>formats-parquet</module>
@@ -91,6 +92,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-engine-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-local-services</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
