@@ -86,9 +86,21 @@
 
   <build>
     <plugins>
+      <!-- There are no sources, and the compiler would replace the jar with an empty folder as this module's artifact. -->
+      <plugin>
+        <artifactId>maven-compiler-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>default-compile</id>
+            <phase>none</phase>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
+          <skip>${shaded.is.current}</skip>
+          <outputFile>${project.build.directory}/shading.jar</outputFile>
           <artifactSet>
             <excludes>
               <exclude>org.slf4j:*</exclude>
@@ -179,6 +191,60 @@
             </relocation>
           </relocations>
         </configuration>
+      </plugin>
+      <!-- Shading is slow and depends only on the POMs and licence files, so its result is kept until they change. -->
+      <plugin>
+        <groupId>org.codehaus.mojo</groupId>
+        <artifactId>build-helper-maven-plugin</artifactId>
+        <version>3.6.2</version>
+        <executions>
+          <execution>
+            <id>check-shaded-jar</id>
+            <goals>
+              <goal>uptodate-property</goal>
+            </goals>
+            <configuration>
+              <name>shaded.is.current</name>
+              <value>true</value>
+              <fileSet>
+                <directory>${project.basedir}/..</directory>
+                <includes>
+                  <include>pom.xml</include>
+                  <include>runtime/pom.xml</include>
+                  <include>LICENSE</include>
+                  <include>NOTICE</include>
+                </includes>
+                <outputDirectory>${project.build.directory}</outputDirectory>
+                <mapper>
+                  <type>merge</type>
+                  <to>shaded.jar</to>
+                </mapper>
+              </fileSet>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>use-shaded-jar</id>
+            <phase>${tidewater.jar.phase}</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <!-- Renamed only when complete, so that an interrupted build leaves nothing that looks current. -->
+                <move file="${project.build.directory}/shading.jar" tofile="${project.build.directory}/shaded.jar"
+                    failonerror="false" quiet="true"/>
+                <copy file="${project.build.directory}/shaded.jar"
+                    tofile="${project.build.directory}/${project.build.finalName}.jar"
+                    overwrite="true" preservelastmodified="true"/>
+              </target>
+            </configuration>
+          </execution>
+        </executions>
       </plugin>
     </plugins>
   </build>
