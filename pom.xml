@@ -349,6 +349,7 @@
             </environmentVariables>
             <systemPropertyVariables>
               <org.slf4j.simpleLogger.defaultLogLevel>warn</org.slf4j.simpleLogger.defaultLogLevel>
+              <java.util.logging.config.file>${maven.multiModuleProjectDirectory}/config/test-logging.properties</java.util.logging.config.file>
             </systemPropertyVariables>
             <properties>
               <configurationParameters>
@@ -513,8 +514,6 @@
               <includeTestSourceDirectory>true</includeTestSourceDirectory>
               <includeResources>false</includeResources>
               <includeTestResources>false</includeTestResources>
-              <consoleOutput>true</consoleOutput>
-              <logViolationsToConsole>false</logViolationsToConsole>
             </configuration>
             <executions>
               <execution>
