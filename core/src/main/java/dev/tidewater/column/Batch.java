@@ -21,8 +21,9 @@ public record Batch(Schema schema, List<Column> columns, String split, LongColum
         }
         for (int i = 0; i < columns.size(); i++) {
             if (columns.get(i).size() != offsets.size()) {
-                throw new IllegalArgumentException("Column '" + schema.columns().get(i).name() + "' has "
-                        + columns.get(i).size() + " rows in a batch of " + offsets.size());
+                throw new IllegalArgumentException(
+                        "Column '" + schema.columns().get(i).name() + "' has "
+                                + columns.get(i).size() + " rows in a batch of " + offsets.size());
             }
         }
     }

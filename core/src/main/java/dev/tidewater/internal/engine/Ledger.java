@@ -1,0 +1,163 @@
+package dev.tidewater.internal.engine;
+
+import dev.tidewater.Counter;
+import dev.tidewater.Pipeline;
+import dev.tidewater.PipelineException;
+import dev.tidewater.RunResult;
+import dev.tidewater.TakenOverException;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.Position;
+import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.SinkCommitter;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.engine.TaskResult;
+import java.util.EnumMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.OptionalLong;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/**
+ * The coordinator's side towards the sink. Every change is a compare-and-set from one position to the next, so the
+ * checks of owner, generation and offsets that are made here still hold when the commit lands.
+ */
+public final class Ledger implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
+
+    private final Pipeline pipeline;
+    private final Schema schema;
+    private final String runId;
+    private final Retries retries;
+    private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+    private @Nullable SinkCommitter committer;
+    private @Nullable Position lastStored;
+    private long commits;
+    private volatile RunResult progress = new RunResult(Map.of(), Map.of(), 0, OptionalLong.empty());
+
+    public Ledger(Pipeline pipeline, Schema schema, String runId, Retries retries) {
+        this.pipeline = pipeline;
+        this.schema = schema;
+        this.runId = runId;
+        this.retries = retries;
+    }
+
+    public Optional<Position> read() {
+        return retries.call(() -> committer().position());
+    }
+
+    /**
+     * Stores the generation after the given position.
+     *
+     * @throws PositionConflictException if that is no longer the stored one
+     */
+    public Position claim(Optional<Position> stored, Discovery found, @Nullable String ownerSeen) {
+        stored.filter(position -> !position.owner().equals(ownerSeen)).ifPresent(this::requireOurs);
+        String destination = retries.call(() -> committer().ensureDestination());
+        stored.ifPresent(position -> requireDestination(position, destination));
+        Position claimed = Positions.claimed(stored, found, runId, destination);
+        publish(claimed, store(stored, claimed, List.of()));
+        LOG.info("Pipeline '{}' claimed generation {} as run {}", pipeline.name(), claimed.generation(), runId);
+        return claimed;
+    }
+
+    public SinkWriter.Factory writers() {
+        return retries.call(() -> committer().writerFactory());
+    }
+
+    public void commit(List<TaskResult> results) {
+        if (results.stream().allMatch(result -> result.ranges().isEmpty())) {
+            return;
+        }
+        if (lastStored == null) {
+            throw new IllegalStateException("A commit needs a claim");
+        }
+        Position next = Positions.advanced(lastStored, results);
+        OptionalLong snapshot;
+        try {
+            snapshot = store(Optional.of(lastStored), next, staged(results));
+        } catch (PositionConflictException e) {
+            // The files stay: an earlier try of this very commit may have landed just before the other one.
+            throw explainConflict(results);
+        }
+        commits++;
+        results.forEach(result -> result.counts().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
+        publish(next, snapshot);
+        LOG.info("Pipeline '{}' committed: {}", pipeline.name(), progress);
+    }
+
+    public void discard(List<TaskResult> results) {
+        List<Staged> staged = staged(results);
+        if (!staged.isEmpty()) {
+            try {
+                committer().discard(staged);
+            } catch (RuntimeException e) {
+                LOG.warn("Pipeline '{}' left uncommitted output behind", pipeline.name(), e);
+            }
+        }
+    }
+
+    public RunResult progress() {
+        return progress;
+    }
+
+    @Override
+    public void close() {
+        if (committer != null) {
+            committer.close();
+            committer = null;
+        }
+    }
+
+    // The same commit id on every try is what settles an unknown outcome: the sink finds it, or applies it once.
+    private OptionalLong store(Optional<Position> expected, Position next, List<Staged> staged) {
+        return retries.call(() -> committer().commit(expected, next, staged));
+    }
+
+    private void publish(Position stored, OptionalLong snapshot) {
+        lastStored = stored;
+        progress = new RunResult(counts, stored.source().offsets(), commits, snapshot);
+    }
+
+    private PipelineException explainConflict(List<TaskResult> results) {
+        read().ifPresent(found -> {
+            if (lastStored != null && found.generation() >= lastStored.generation()) {
+                requireOurs(found);
+            }
+            // Throws if it can name the generation or the split that differs.
+            Positions.advanced(found, results);
+        });
+        return new PipelineException(
+                "a commit was refused, because the stored position is not the one that this run left."
+                        + Positions.REPAIR);
+    }
+
+    private void requireOurs(Position stored) {
+        if (!stored.owner().equals(runId)) {
+            throw new TakenOverException(pipeline.name(), runId, stored.owner());
+        }
+    }
+
+    private void requireDestination(Position stored, String destination) {
+        if (!stored.destination().equals(destination)) {
+            throw new PipelineException("the position in " + pipeline.sink() + " was written for destination "
+                    + stored.destination() + ", and this is " + destination + ", so it was copied and may not match"
+                    + " the rows. To start afresh, run the pipeline under a new name.");
+        }
+    }
+
+    private static List<Staged> staged(List<TaskResult> results) {
+        return results.stream().flatMap(result -> result.staged().stream()).toList();
+    }
+
+    private SinkCommitter committer() {
+        if (committer == null) {
+            committer = pipeline.sink().openCommitter(pipeline.name(), schema);
+        }
+        return committer;
+    }
+}

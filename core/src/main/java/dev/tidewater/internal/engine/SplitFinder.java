@@ -1,0 +1,110 @@
+package dev.tidewater.internal.engine;
+
+import dev.tidewater.Source;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.engine.Assignment;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** The coordinator's side towards the source: turns what it holds into assignments, each split once per claim. */
+public final class SplitFinder implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SplitFinder.class);
+
+    private final Source source;
+    private final Retries retries;
+    private final Set<String> assigned = new HashSet<>();
+    private final Map<String, String> identity = new HashMap<>();
+    private final Map<String, Long> unassignedOffsets = new HashMap<>();
+    private @Nullable SplitEnumerator enumerator;
+    private boolean closed;
+
+    public SplitFinder(Source source, Retries retries) {
+        this.source = source;
+        this.retries = retries;
+    }
+
+    /** Loads the source's client while the caller loads the sink's, which is most of a short run's time. */
+    public void connectInBackground() {
+        Thread connector = new Thread(
+                () -> {
+                    try {
+                        enumerator();
+                    } catch (RuntimeException e) {
+                        LOG.debug("Connecting early failed; the first discovery tries again and reports", e);
+                    }
+                },
+                "tidewater-connect");
+        connector.setDaemon(true);
+        connector.start();
+    }
+
+    public Discovery discover(Optional<SourcePosition> stored) {
+        return retries.call(() -> enumerator().discover(stored));
+    }
+
+    /** Begins a claim: returns the work from the claimed position, up to the frozen ends if there are any. */
+    public List<Assignment> plan(SourcePosition claimed, Discovery found, @Nullable Map<String, Long> ends) {
+        assigned.clear();
+        identity.clear();
+        identity.putAll(claimed.identity());
+        unassignedOffsets.clear();
+        unassignedOffsets.putAll(claimed.offsets());
+        return assignNew(found, ends);
+    }
+
+    public List<Assignment> findNew() {
+        // Assigned splits are their readers' to check: their offsets at the claim say nothing about them now.
+        return assignNew(discover(Optional.of(new SourcePosition(identity, unassignedOffsets))), null);
+    }
+
+    @Override
+    public synchronized void close() {
+        closed = true;
+        if (enumerator != null) {
+            enumerator.close();
+            enumerator = null;
+        }
+    }
+
+    private List<Assignment> assignNew(Discovery found, @Nullable Map<String, Long> ends) {
+        identity.putAll(found.identity());
+        List<Assignment> work = new ArrayList<>();
+        for (SplitRange backlog : found.backlog()) {
+            String split = backlog.split().id();
+            if (!assigned.add(split)) {
+                continue;
+            }
+            long from = Objects.requireNonNullElse(unassignedOffsets.remove(split), backlog.from());
+            long to = Math.min(
+                    found.limits().getOrDefault(split, SplitRange.ENDLESS),
+                    ends == null ? SplitRange.ENDLESS : ends.getOrDefault(split, from));
+            if (to > from) {
+                long backlogEnd = Math.min(to, Math.max(backlog.to(), ends == null ? from : to));
+                work.add(new Assignment(new SplitRange(backlog.split(), from, to), backlogEnd, found.identity()));
+            }
+        }
+        return work;
+    }
+
+    private synchronized SplitEnumerator enumerator() {
+        if (closed) {
+            throw new IllegalStateException("The coordinator is closed");
+        }
+        if (enumerator == null) {
+            enumerator = source.openEnumerator();
+        }
+        return enumerator;
+    }
+}

@@ -1,0 +1,29 @@
+package dev.tidewater.spi.engine;
+
+import dev.tidewater.Pipeline;
+import java.io.Serializable;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.Map;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * One run of a pipeline, as fixed when the user submitted it. It stays the same through every recovery.
+ *
+ * @param runId the owner that this run stores in the position
+ * @param ownerSeen the owner at submission, if there was one. The run may claim only from that owner or from itself;
+ *     otherwise two runs would fence each other for ever.
+ * @param ends for a run of what is there now, the offset at which each split ends; null for a stream
+ */
+public record Submission(
+        Pipeline pipeline,
+        String runId,
+        @Nullable String ownerSeen,
+        @Nullable Map<String, Long> ends) implements Serializable {
+    private static final Duration BOUNDED_RETRY_LIMIT = Duration.ofMinutes(10);
+
+    /** How long an outage may last before the run fails. */
+    public Duration retryLimit() {
+        return pipeline.retryLimit().orElse(ends == null ? ChronoUnit.FOREVER.getDuration() : BOUNDED_RETRY_LIMIT);
+    }
+}

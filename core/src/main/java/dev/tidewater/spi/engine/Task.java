@@ -1,0 +1,209 @@
+package dev.tidewater.spi.engine;
+
+import dev.tidewater.Counter;
+import dev.tidewater.PipelineException;
+import dev.tidewater.Transform;
+import dev.tidewater.column.Batch;
+import dev.tidewater.internal.engine.MemoryBudget;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.SplitReader;
+import dev.tidewater.spi.Stage;
+import dev.tidewater.spi.Staged;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.EnumMap;
+import java.util.HashMap;
+import java.util.LinkedHashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Schema;
+
+/**
+ * The task loop: reads its ranges, transforms the batches and writes them, all on the calling thread. An engine calls
+ * {@link #poll} over and over, and {@link #flush} when it wants to commit.
+ *
+ * <p>One thread uses a task. After it has thrown it can only be closed, and the run recovers by a new claim.
+ */
+public final class Task implements AutoCloseable {
+    private final long generation;
+    private final List<Stage> stages;
+    private final MemoryBudget.Share memory;
+    private final SinkWriter writer;
+    private final SplitReader reader;
+    private final SplitReader.Output output = new ReaderOutput();
+    private final Map<String, Cursor> cursors = new LinkedHashMap<>();
+    private final Map<String, String> sourceIdentity = new HashMap<>();
+    private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+    private int unfinished;
+    private int behind;
+    private boolean moved;
+    private boolean failed;
+
+    /** Connects to the source and the sink. */
+    public Task(TaskSpec spec) {
+        generation = spec.generation();
+        stages = bind(spec);
+        memory = MemoryBudget.OF_THIS_JVM.join();
+        SinkWriter opened = null;
+        try {
+            opened = spec.writers().open(memory);
+            reader = spec.flow().source().openReader();
+            writer = opened;
+        } catch (RuntimeException | Error e) {
+            memory.close();
+            if (opened != null) {
+                opened.close();
+            }
+            throw e;
+        }
+    }
+
+    /** Adds ranges to read, of splits that this task has not had before. */
+    public void assign(List<Assignment> work) {
+        for (Assignment assignment : work) {
+            if (cursors.putIfAbsent(assignment.split(), new Cursor(assignment)) != null) {
+                throw new IllegalArgumentException("This task already has a range of " + assignment.split());
+            }
+            sourceIdentity.putAll(assignment.sourceIdentity());
+            unfinished++;
+            behind += assignment.backlog() > 0 ? 1 : 0;
+        }
+        reader.assign(work.stream().map(Assignment::range).toList());
+    }
+
+    /** Moves a little data, waiting at most about this long for some. */
+    public void poll(Duration timeout) {
+        beginStep();
+        reader.poll(timeout, output);
+        failed = false;
+    }
+
+    /** Whether every range has been read to its end. */
+    public boolean isDone() {
+        return unfinished == 0;
+    }
+
+    /** Whether all has been read that the splits held when they were found. */
+    public boolean hasCaughtUp() {
+        return behind == 0;
+    }
+
+    /** Whether any offset has moved since the last flush. */
+    public boolean hasMoved() {
+        return moved;
+    }
+
+    /** Whether the sink would like a commit now. */
+    public boolean isFull() {
+        return writer.isFull();
+    }
+
+    /** Makes the rows since the last flush durable, and returns them with their ranges, ready to commit. */
+    public TaskResult flush() {
+        beginStep();
+        List<Staged> staged = List.copyOf(writer.flush());
+        staged.forEach(part -> add(Counter.BYTES_WRITTEN, part.bytes()));
+        List<SplitRange> ranges = new ArrayList<>();
+        for (Cursor cursor : cursors.values()) {
+            if (cursor.next > cursor.flushed) {
+                ranges.add(new SplitRange(cursor.assignment.range().split(), cursor.flushed, cursor.next));
+                cursor.flushed = cursor.next;
+            }
+        }
+        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(sourceIdentity), staged, Map.copyOf(counts));
+        counts.clear();
+        moved = false;
+        failed = false;
+        return result;
+    }
+
+    /** Disconnects, and drops the rows since the last flush. */
+    @Override
+    public void close() {
+        try (memory;
+                writer) {
+            reader.close();
+        }
+    }
+
+    // A step that throws may leave rows without their offsets, so the task stays failed unless the step completes.
+    private void beginStep() {
+        if (failed) {
+            throw new IllegalStateException("This task has failed, and can only be closed");
+        }
+        failed = true;
+    }
+
+    private void add(Counter counter, long amount) {
+        counts.merge(counter, amount, Long::sum);
+    }
+
+    private static List<Stage> bind(TaskSpec spec) {
+        List<Stage> stages = new ArrayList<>();
+        Schema schema = spec.flow().source().schema();
+        for (Transform transform : spec.flow().transforms()) {
+            Stage stage = transform.bind(schema);
+            stages.add(stage);
+            schema = stage.schema();
+        }
+        return stages;
+    }
+
+    private static final class Cursor {
+        final Assignment assignment;
+        long flushed;
+        long next;
+
+        Cursor(Assignment assignment) {
+            this.assignment = assignment;
+            flushed = assignment.range().from();
+            next = flushed;
+        }
+    }
+
+    private final class ReaderOutput implements SplitReader.Output {
+        @Override
+        public void emit(Batch read) {
+            add(Counter.ROWS_READ, read.size());
+            Batch batch = read;
+            for (int i = 0; i < stages.size() && batch.size() > 0; i++) {
+                int before = batch.size();
+                batch = stages.get(i).apply(batch);
+                add(Counter.ROWS_DROPPED, Math.max(0, before - batch.size()));
+            }
+            if (batch.size() > 0) {
+                writer.write(batch);
+                add(Counter.ROWS_WRITTEN, batch.size());
+            }
+        }
+
+        @Override
+        public void advance(String split, long nextOffset) {
+            Cursor cursor = cursors.get(split);
+            if (cursor == null
+                    || nextOffset < cursor.next
+                    || nextOffset > cursor.assignment.range().to()) {
+                throw new PipelineException("The source moved " + split + " to offset " + nextOffset
+                        + ", which is backwards or outside the range that it was given");
+            }
+            behind -= reaches(cursor, nextOffset, cursor.assignment.backlogEnd()) ? 1 : 0;
+            unfinished -= reaches(cursor, nextOffset, cursor.assignment.range().to()) ? 1 : 0;
+            moved |= nextOffset > cursor.next;
+            cursor.next = nextOffset;
+        }
+
+        @Override
+        public void count(Counter counter, long amount) {
+            add(counter, amount);
+            if (counter == Counter.TOMBSTONES) {
+                add(Counter.ROWS_READ, amount);
+                add(Counter.ROWS_DROPPED, amount);
+            }
+        }
+
+        private static boolean reaches(Cursor cursor, long nextOffset, long mark) {
+            return cursor.next < mark && nextOffset >= mark;
+        }
+    }
+}
