@@ -3,6 +3,7 @@ package dev.tidewater.architecture;
 import static com.tngtech.archunit.base.DescribedPredicate.describe;
 import static com.tngtech.archunit.base.DescribedPredicate.not;
 import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAPackage;
+import static com.tngtech.archunit.core.domain.JavaClass.Predicates.resideInAnyPackage;
 import static com.tngtech.archunit.lang.syntax.ArchRuleDefinition.noClasses;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -30,6 +31,8 @@ class ArchitectureTest {
             "testkit", Set.of("core"));
     private static final Set<String> JVM_EXITS =
             Set.of("java.lang.System.exit", "java.lang.Runtime.exit", "java.lang.Runtime.halt");
+    private static final DescribedPredicate<JavaClass> ICEBERGS_PRIVATE_COPIES =
+            resideInAnyPackage("org.apache.iceberg.shaded..", "org.apache.iceberg.relocated..");
 
     private static final List<ProjectModule> MODULES = ProjectModule.withCode();
     private static final JavaClasses CLASSES = new ClassFileImporter()
@@ -116,8 +119,7 @@ class ArchitectureTest {
     void nothingRefersToIcebergsPrivateCopiesOfLibraries() {
         noClasses()
                 .should()
-                .dependOnClassesThat()
-                .resideInAnyPackage("org.apache.iceberg.shaded..", "org.apache.iceberg.relocated..")
+                .dependOnClassesThat(ICEBERGS_PRIVATE_COPIES)
                 .orShould()
                 .accessTargetWhere(describe("its signature has such a type", ArchitectureTest::hasShadedSignature))
                 .because("they differ between Iceberg's runtime jars, and any of those may come first")
@@ -129,8 +131,9 @@ class ArchitectureTest {
     }
 
     private static boolean hasShadedSignature(JavaAccess<?> access) {
-        String signature = access.getTarget().getFullName();
-        return signature.contains("org.apache.iceberg.shaded.") || signature.contains("org.apache.iceberg.relocated.");
+        return access.getTarget().resolveMember().stream()
+                .flatMap(member -> member.getAllInvolvedRawTypes().stream())
+                .anyMatch(ICEBERGS_PRIVATE_COPIES);
     }
 
     private static DescribedPredicate<JavaClass> in(ProjectModule module) {
