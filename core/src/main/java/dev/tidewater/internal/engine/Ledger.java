@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -30,7 +29,6 @@ public final class Ledger implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Ledger.class);
 
     private final Pipeline pipeline;
-    private final Schema schema;
     private final String runId;
     private final Retries retries;
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
@@ -39,9 +37,8 @@ public final class Ledger implements AutoCloseable {
     private long commits;
     private volatile RunResult progress = new RunResult(Map.of(), Map.of(), 0, OptionalLong.empty());
 
-    public Ledger(Pipeline pipeline, Schema schema, String runId, Retries retries) {
+    public Ledger(Pipeline pipeline, String runId, Retries retries) {
         this.pipeline = pipeline;
-        this.schema = schema;
         this.runId = runId;
         this.retries = retries;
     }
@@ -65,6 +62,13 @@ public final class Ledger implements AutoCloseable {
         return claimed;
     }
 
+    public Position lastStored() {
+        if (lastStored == null) {
+            throw new IllegalStateException("Nothing has been claimed yet");
+        }
+        return lastStored;
+    }
+
     public SinkWriter.Factory writers() {
         return retries.call(() -> committer().writerFactory());
     }
@@ -73,8 +77,11 @@ public final class Ledger implements AutoCloseable {
         if (results.stream().allMatch(result -> result.ranges().isEmpty())) {
             return;
         }
-        if (lastStored == null) {
-            throw new IllegalStateException("A commit needs a claim");
+        if (lastStored == null || lastStored.generation() < results.get(0).generation()) {
+            // Another coordinator made the claim.
+            Position found = read().orElseThrow(() -> new PipelineException("the position is gone." + Positions.REPAIR));
+            requireOurs(found);
+            lastStored = found;
         }
         Position next = Positions.advanced(lastStored, results);
         OptionalLong snapshot;
@@ -156,7 +163,7 @@ public final class Ledger implements AutoCloseable {
 
     private SinkCommitter committer() {
         if (committer == null) {
-            committer = pipeline.sink().openCommitter(pipeline.name(), schema);
+            committer = pipeline.sink().openCommitter(pipeline.name(), pipeline.flow().schema());
         }
         return committer;
     }

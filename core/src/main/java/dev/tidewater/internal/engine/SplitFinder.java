@@ -64,6 +64,13 @@ public final class SplitFinder implements AutoCloseable {
         return assignNew(found, ends);
     }
 
+    public List<Assignment> backlog(SourcePosition stored, @Nullable Map<String, Long> ends) {
+        return plan(stored, discover(Optional.of(stored)), ends).stream()
+                .filter(work -> work.backlog() > 0)
+                .map(work -> work.piece(work.range().from(), work.backlogEnd()))
+                .toList();
+    }
+
     public List<Assignment> findNew() {
         // Assigned splits are their readers' to check: their offsets at the claim say nothing about them now.
         return assignNew(discover(Optional.of(new SourcePosition(identity, unassignedOffsets))), null);

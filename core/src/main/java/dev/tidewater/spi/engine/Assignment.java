@@ -21,4 +21,9 @@ public record Assignment(SplitRange range, long backlogEnd, Map<String, String> 
     public long backlog() {
         return backlogEnd - range.from();
     }
+
+    /** A part of this range, which begins within its backlog. */
+    public Assignment piece(long from, long to) {
+        return new Assignment(new SplitRange(range.split(), from, to), Math.min(to, backlogEnd), sourceIdentity);
+    }
 }

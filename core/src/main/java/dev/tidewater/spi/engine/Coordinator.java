@@ -17,7 +17,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
-import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -41,11 +40,11 @@ public final class Coordinator implements AutoCloseable {
 
     private Coordinator(Pipeline pipeline, boolean whatIsThereNow) {
         Serialization.check(pipeline);
-        Schema schema = pipeline.flow().schema();
+        pipeline.flow().schema();
         String runId = UUID.randomUUID().toString();
         retries = new Retries(pipeline.name(), SUBMIT_RETRY_LIMIT);
         splits = new SplitFinder(pipeline.flow().source(), retries);
-        ledger = new Ledger(pipeline, schema, runId, retries);
+        ledger = new Ledger(pipeline, runId, retries);
         try {
             splits.connectInBackground();
             Survey survey = survey();
@@ -60,6 +59,13 @@ public final class Coordinator implements AutoCloseable {
         retries.lowerLimit(submission.retryLimit());
     }
 
+    private Coordinator(Submission submission) {
+        this.submission = submission;
+        retries = new Retries(submission.pipeline().name(), submission.retryLimit());
+        splits = new SplitFinder(submission.pipeline().flow().source(), retries);
+        ledger = new Ledger(submission.pipeline(), submission.runId(), retries);
+    }
+
     /**
      * Checks all that can be checked before data moves, and fixes the run's id and the owner that it may take over
      * from. It changes nothing in the destination.
@@ -68,6 +74,14 @@ public final class Coordinator implements AutoCloseable {
      */
     public static Coordinator submit(Pipeline pipeline, boolean whatIsThereNow) {
         return new Coordinator(pipeline, whatIsThereNow);
+    }
+
+    /**
+     * Goes on with a run in another process, or after a failure. It connects at first use. One coordinator may claim
+     * while another commits that claim's results.
+     */
+    public static Coordinator reopen(Submission submission) {
+        return new Coordinator(submission);
     }
 
     /** The run that this coordinates. */
@@ -110,6 +124,14 @@ public final class Coordinator implements AutoCloseable {
      */
     public List<Assignment> findNewSplits() {
         return splits.findNew();
+    }
+
+    /**
+     * For an engine that works in rounds: the ranges from the stored position to the present end of every split, new
+     * splits included, within the run's end. Call it after a claim, and again after each round's commit.
+     */
+    public List<Assignment> backlog() {
+        return splits.backlog(ledger.lastStored().source(), submission.ends());
     }
 
     /**

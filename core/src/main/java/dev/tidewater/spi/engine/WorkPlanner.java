@@ -1,6 +1,5 @@
 package dev.tidewater.spi.engine;
 
-import dev.tidewater.spi.SplitRange;
 import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
@@ -66,13 +65,9 @@ public final class WorkPlanner {
         long length = whole.backlog() / (cuts + 1);
         long from = whole.range().from();
         for (int i = 0; i < cuts; i++, from += length) {
-            pieces.add(piece(whole, from, from + length, from + length));
+            pieces.add(whole.piece(from, from + length));
         }
-        pieces.add(piece(whole, from, whole.range().to(), whole.backlogEnd()));
-    }
-
-    private static Assignment piece(Assignment whole, long from, long to, long backlogEnd) {
-        return new Assignment(new SplitRange(whole.range().split(), from, to), backlogEnd, whole.sourceIdentity());
+        pieces.add(whole.piece(from, whole.range().to()));
     }
 
     private record Share(List<Assignment> work, long load) {}
