@@ -40,6 +40,7 @@
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>
     <duckdb.version>1.5.6.0</duckdb.version>
+    <fastdoubleparser.version>2.0.1</fastdoubleparser.version>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.22.2</jackson.version>
@@ -189,6 +190,11 @@
         <groupId>com.github.jsqlparser</groupId>
         <artifactId>jsqlparser</artifactId>
         <version>${jsqlparser.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>ch.randelshofer</groupId>
+        <artifactId>fastdoubleparser</artifactId>
+        <version>${fastdoubleparser.version}</version>
       </dependency>
       <dependency>
         <groupId>com.github.luben</groupId>

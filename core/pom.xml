@@ -34,6 +34,11 @@
       <optional>true</optional>
     </dependency>
     <dependency>
+      <groupId>ch.randelshofer</groupId>
+      <artifactId>fastdoubleparser</artifactId>
+      <optional>true</optional>
+    </dependency>
+    <dependency>
       <groupId>com.fasterxml.jackson.core</groupId>
       <artifactId>jackson-core</artifactId>
       <optional>true</optional>
@@ -48,6 +53,7 @@
           <artifactSet>
             <includes>
               <include>com.github.jsqlparser:jsqlparser</include>
+              <include>ch.randelshofer:fastdoubleparser</include>
               <include>com.fasterxml.jackson.core:jackson-core</include>
             </includes>
           </artifactSet>
@@ -55,6 +61,10 @@
             <relocation>
               <pattern>net.sf.jsqlparser</pattern>
               <shadedPattern>dev.tidewater.shaded.net.sf.jsqlparser</shadedPattern>
+            </relocation>
+            <relocation>
+              <pattern>ch.randelshofer</pattern>
+              <shadedPattern>dev.tidewater.shaded.ch.randelshofer</shadedPattern>
             </relocation>
             <relocation>
               <pattern>com.fasterxml.jackson</pattern>
