@@ -29,6 +29,7 @@
     <module>engine-embedded</module>
     <module>examples</module>
     <module>integration-tests</module>
+    <module>benchmarks</module>
   </modules>
 
   <properties>
@@ -581,6 +582,14 @@
           </plugin>
         </plugins>
       </build>
+    </profile>
+
+    <!-- The programs that benchmarks/run compares. Apart, because they download Spark, Flink and Kafka Connect. -->
+    <profile>
+      <id>peers</id>
+      <modules>
+        <module>benchmarks/contenders</module>
+      </modules>
     </profile>
   </profiles>
 </project>

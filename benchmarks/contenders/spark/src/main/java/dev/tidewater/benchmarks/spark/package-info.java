@@ -1,0 +1,5 @@
+/** Spark as a peer. */
+@NullMarked
+package dev.tidewater.benchmarks.spark;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,49 @@
+package dev.tidewater.benchmarks;
+
+import dev.tidewater.benchmarks.contender.Workload;
+import dev.tidewater.local.Directories;
+import dev.tidewater.local.LocalKafka;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.List;
+import java.util.Objects;
+
+/** The program behind {@code benchmarks/run}. */
+public final class Benchmarks {
+    private Benchmarks() {}
+
+    /** Takes the {@code benchmarks} folder, and then the user's arguments. */
+    public static void main(String[] args) throws Exception {
+        Options options;
+        try {
+            options = Options.parse(List.of(args).subList(1, args.length));
+        } catch (IllegalArgumentException mistake) {
+            System.err.printf("%s%n%n%s", mistake.getMessage(), Options.USAGE);
+            System.exit(2);
+            return;
+        }
+        run(options, Path.of(args[0]));
+    }
+
+    private static void run(Options options, Path home) throws Exception {
+        // Under target, so that what a failed run leaves to be looked at goes with the next run or clean.
+        Path scratch = home.resolve("target/scratch");
+        Directories.delete(scratch);
+        Files.createDirectories(scratch);
+        Path data = Objects.requireNonNullElse(options.data(), scratch.resolve("kafka"));
+        System.out.printf(
+                "%d messages of shape %s, %d table partition(s), %d cores, Java %s, %s%n",
+                options.messages(),
+                options.shape(),
+                options.tablePartitions(),
+                Workload.PARALLELISM,
+                Runtime.version(),
+                String.join(" ", options.jvmFlags()));
+        try (LocalKafka kafka = LocalKafka.options().forThroughput().start(data)) {
+            Topic topic = Topic.prepare(kafka, data, options.shape(), options.messages());
+            System.out.printf("Topic %s is ready. Each table is checked before its result is shown.%n%n", topic.name());
+            new Race(options, home, scratch, kafka.bootstrapServers(), topic).run(new Report(System.out));
+        }
+        Directories.delete(scratch);
+    }
+}

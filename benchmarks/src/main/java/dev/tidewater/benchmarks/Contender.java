@@ -1,0 +1,42 @@
+package dev.tidewater.benchmarks;
+
+import dev.tidewater.local.JavaProcess;
+import java.io.File;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+
+/**
+ * A program that takes a {@link dev.tidewater.benchmarks.contender.Workload}.
+ *
+ * @param module its folder under {@code benchmarks/contenders}, whose build lists its class path
+ */
+record Contender(String name, String module, String mainClass, Output output) {
+    static final Contender TIDEWATER = new Contender("tidewater", "tidewater", "EmbeddedIngest", Output.OWN_TABLE);
+    static final Contender FLINK = new Contender("flink", "flink", "FlinkIngest", Output.GIVEN_TABLE);
+    static final Contender SPARK = new Contender("spark", "spark", "SparkIngest", Output.GIVEN_TABLE);
+    static final Contender CONNECT = new Contender("connect", "connect", "ConnectIngest", Output.GIVEN_TABLE);
+    static final Contender LOOP = new Contender("loop", "consumer", "LoopIngest", Output.GIVEN_TABLE);
+    static final Contender FETCH = new Contender("fetch", "consumer", "FetchOnly", Output.NONE);
+
+    enum Output {
+        /** Creates its table, with its own defaults, on the clock. */
+        OWN_TABLE,
+        /** Writes to a table that is created before the clock starts. */
+        GIVEN_TABLE,
+        NONE
+    }
+
+    JavaProcess.Command command(Path benchmarksHome) throws IOException {
+        Path target = benchmarksHome.resolve(Path.of("contenders", module, "target"));
+        String classPath = target.resolve("classes")
+                + File.pathSeparator
+                + Files.readString(target.resolve("classpath.txt")).strip();
+        return JavaProcess.of("dev.tidewater.benchmarks." + module + "." + mainClass, classPath);
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+}

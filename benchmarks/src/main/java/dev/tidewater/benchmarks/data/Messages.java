@@ -1,0 +1,113 @@
+package dev.tidewater.benchmarks.data;
+
+import com.fasterxml.jackson.core.JsonFactory;
+import com.fasterxml.jackson.core.JsonGenerator;
+import java.io.ByteArrayOutputStream;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.Collections;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Random;
+import java.util.SplittableRandom;
+import java.util.stream.Collectors;
+import java.util.stream.IntStream;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types.NestedField;
+import org.jspecify.annotations.Nullable;
+
+/** A seeded stream of JSON messages of one shape, which keeps their checksum. For one thread. */
+public final class Messages {
+    private static final JsonFactory JSON = new JsonFactory();
+
+    private final Shape shape;
+    private final SplittableRandom random;
+    private final Random shuffler;
+    private final List<Integer> keyOrder;
+    private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
+    private final Checksum.Accumulator checksum;
+    private long count;
+
+    /** The same shape and seed always give the same messages. */
+    public Messages(Shape shape, long seed) {
+        this.shape = shape;
+        this.random = new SplittableRandom(seed);
+        this.shuffler = new Random(seed);
+        this.keyOrder = IntStream.range(0, columns().size()).boxed().collect(Collectors.toList());
+        this.checksum = new Checksum.Accumulator(shape.rows().type());
+    }
+
+    /** The next message, in UTF-8. */
+    public byte[] next() {
+        List<?> row = (List<?>) Objects.requireNonNull(shape.rows().generator().next(random, count++));
+        checksum.add(row);
+        buffer.reset();
+        try (JsonGenerator json = JSON.createGenerator(buffer)) {
+            if (shape.keys() == Shape.Keys.IN_ORDER) {
+                write(json, shape.rows().type(), row);
+            } else {
+                writeShuffled(json, row);
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+        return buffer.toByteArray();
+    }
+
+    /** The checksum of all messages so far. */
+    public Checksum checksum() {
+        return checksum.total();
+    }
+
+    private List<NestedField> columns() {
+        return shape.rows().type().asStructType().fields();
+    }
+
+    private void writeShuffled(JsonGenerator json, List<?> row) throws IOException {
+        Collections.shuffle(keyOrder, shuffler);
+        json.writeStartObject();
+        for (int index : keyOrder) {
+            if (row.get(index) != null) {
+                json.writeFieldName(columns().get(index).name());
+                write(json, columns().get(index).type(), row.get(index));
+            }
+        }
+        json.writeEndObject();
+    }
+
+    private static void write(JsonGenerator json, Type type, @Nullable Object value) throws IOException {
+        if (value == null) {
+            json.writeNull();
+            return;
+        }
+        switch (type.typeId()) {
+            case STRUCT -> {
+                List<NestedField> fields = type.asStructType().fields();
+                json.writeStartObject();
+                for (int i = 0; i < fields.size(); i++) {
+                    json.writeFieldName(fields.get(i).name());
+                    write(json, fields.get(i).type(), ((List<?>) value).get(i));
+                }
+                json.writeEndObject();
+            }
+            case LIST -> {
+                json.writeStartArray();
+                for (Object element : (List<?>) value) {
+                    write(json, type.asListType().elementType(), element);
+                }
+                json.writeEndArray();
+            }
+            case MAP -> {
+                json.writeStartObject();
+                for (Map.Entry<?, ?> entry : ((Map<?, ?>) value).entrySet()) {
+                    json.writeFieldName(entry.getKey().toString());
+                    write(json, type.asMapType().valueType(), entry.getValue());
+                }
+                json.writeEndObject();
+            }
+            case TIMESTAMP -> json.writeString(value.toString());
+            default -> json.writeObject(value);
+        }
+    }
+}

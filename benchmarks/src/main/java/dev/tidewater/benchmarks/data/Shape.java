@@ -1,0 +1,77 @@
+package dev.tidewater.benchmarks.data;
+
+import static java.util.stream.Collectors.joining;
+
+import dev.tidewater.benchmarks.data.Values.Field;
+import java.util.List;
+import java.util.concurrent.atomic.AtomicInteger;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+
+/** A kind of JSON message: its schema, and how its values are drawn. */
+public final class Shape {
+    /** The column that every shape has, by whose buckets a table can be partitioned. */
+    public static final String PARTITION_COLUMN = "user_id";
+
+    private final String name;
+    private final long defaultMessages;
+    private final Keys keys;
+    private final Values rows;
+
+    enum Keys {
+        IN_ORDER,
+        SHUFFLED_WITHOUT_NULLS
+    }
+
+    Shape(String name, long defaultMessages, Keys keys, List<Field> fields) {
+        this.name = name;
+        this.defaultMessages = defaultMessages;
+        this.keys = keys;
+        this.rows = Values.struct(fields);
+    }
+
+    /** How many messages a run takes unless told otherwise: fewer where they are big. */
+    public long defaultMessages() {
+        return defaultMessages;
+    }
+
+    /** The schema of a table of these messages. */
+    public Schema schema() {
+        Type numbered = TypeUtil.assignFreshIds(rows.type(), new AtomicInteger()::incrementAndGet);
+        return new Schema(numbered.asStructType().fields());
+    }
+
+    /** Writes a schema as Tidewater's formats take it, such as {@code id long, tags list<string>}. */
+    public static String columnsOf(Schema schema) {
+        return schema.columns().stream()
+                .map(column -> column.name() + " " + typeName(column.type()))
+                .collect(joining(", "));
+    }
+
+    private static String typeName(Type type) {
+        return switch (type.typeId()) {
+            case STRUCT ->
+                type.asStructType().fields().stream()
+                        .map(field -> field.name() + ":" + typeName(field.type()))
+                        .collect(joining(",", "struct<", ">"));
+            case LIST -> "list<" + typeName(type.asListType().elementType()) + ">";
+            case MAP -> "map<string," + typeName(type.asMapType().valueType()) + ">";
+            default -> type.toString();
+        };
+    }
+
+    Keys keys() {
+        return keys;
+    }
+
+    Values rows() {
+        return rows;
+    }
+
+    /** The shape's name. */
+    @Override
+    public String toString() {
+        return name;
+    }
+}

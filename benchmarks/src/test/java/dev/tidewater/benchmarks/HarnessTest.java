@@ -1,0 +1,59 @@
+package dev.tidewater.benchmarks;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.withinPercentage;
+
+import dev.tidewater.benchmarks.data.Messages;
+import java.io.ByteArrayOutputStream;
+import java.io.PrintStream;
+import java.util.List;
+import java.util.stream.Stream;
+import org.junit.jupiter.api.Test;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
+
+class HarnessTest {
+    @ParameterizedTest
+    @CsvSource({"events, 12, 355", "narrow, 3, 50", "large, 5, 20000"})
+    void shapesHaveTheirStatedSizes(String name, int columns, double bytes) {
+        var shape = Options.parse(List.of("ingest", "--shape", name)).shape();
+        Messages messages = new Messages(shape, 0);
+
+        assertThat(shape.schema().columns()).hasSize(columns);
+        assertThat(Stream.generate(messages::next)
+                        .limit(2000)
+                        .mapToInt(message -> message.length)
+                        .average()
+                        .orElseThrow())
+                .isCloseTo(bytes, withinPercentage(2));
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            digest                   | Unknown suite 'digest'
+            ingest --only loop,storm | Unknown contender 'storm'
+            ingest --rounds 0        | --rounds takes a number
+            ingest --heap            | --heap needs a value
+            ingest --fast            | Unknown option --fast
+            """)
+    void namesAMistakeOnTheCommandLine(String line, String message) {
+        assertThatThrownBy(() -> Options.parse(List.of(line.split(" ")))).hasMessageContaining(message);
+    }
+
+    @Test
+    void reportsMediansAndTheirRatiosToTheFirstContender() {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        Report report = new Report(new PrintStream(printed, true, UTF_8));
+        for (double wall : new double[] {9, 1, 2}) {
+            report.add("first", new Cost(wall, 4, 100_000_000), 5_000_000);
+            report.add("second", new Cost(wall * 3, 2, 200_000_000), 6_000_000);
+        }
+        report.printMedians();
+
+        assertThat(printed.toString(UTF_8))
+                .containsPattern("first +2.00 +4.00 +100 +5.0 +1.00x +1.00x")
+                .containsPattern("second +6.00 +2.00 +200 +6.0 +3.00x +0.50x");
+    }
+}
