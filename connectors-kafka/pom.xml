@@ -26,5 +26,11 @@
       <groupId>org.apache.kafka</groupId>
       <artifactId>kafka-clients</artifactId>
     </dependency>
+
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

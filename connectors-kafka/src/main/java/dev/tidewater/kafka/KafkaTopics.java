@@ -1,0 +1,216 @@
+package dev.tidewater.kafka;
+
+import dev.tidewater.Format;
+import dev.tidewater.PipelineException;
+import dev.tidewater.Source;
+import dev.tidewater.kafka.internal.Bound;
+import dev.tidewater.kafka.internal.Connection;
+import dev.tidewater.kafka.internal.ExtraColumn;
+import dev.tidewater.kafka.internal.KafkaEnumerator;
+import dev.tidewater.kafka.internal.KafkaReader;
+import dev.tidewater.kafka.internal.RowLayout;
+import dev.tidewater.kafka.internal.Span;
+import dev.tidewater.kafka.internal.TopicSelection;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitReader;
+import java.time.Instant;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * Kafka topics as a source. It is immutable: each method returns a changed copy.
+ *
+ * <pre>{@code
+ * kafka.topic("clicks")
+ *         .format(Json.of("user_id long, url string"))
+ *         .withMetadata(Metadata.PARTITION, Metadata.OFFSET)
+ *         .startAt(Instant.parse("2026-03-01T00:00:00Z"));
+ * }</pre>
+ *
+ * <p>A pipeline starts at the earliest offsets unless a {@code startAt} method says otherwise. That choice holds for
+ * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
+ * its beginning. An {@code endAt} method makes the stream end by itself.
+ */
+public final class KafkaTopics implements Source {
+    private static final long serialVersionUID = 1L;
+    private static final String COLUMN_PREFIX = "kafka_";
+    private static final String KEY_COLUMN = COLUMN_PREFIX + "key";
+
+    private final Connection connection;
+    private final TopicSelection topics;
+    private final @Nullable Format format;
+    private final List<ExtraColumn> extras;
+    private final Span span;
+
+    KafkaTopics(Connection connection, TopicSelection topics) {
+        this(connection, topics, null, List.of(), Span.EVERYTHING);
+    }
+
+    private KafkaTopics(
+            Connection connection,
+            TopicSelection topics,
+            @Nullable Format format,
+            List<ExtraColumn> extras,
+            Span span) {
+        this.connection = connection;
+        this.topics = topics;
+        this.format = format;
+        this.extras = extras;
+        this.span = span;
+    }
+
+    /** How a message's value becomes a row. A message without a value is counted as a tombstone, and gives no row. */
+    public KafkaTopics format(Format valueFormat) {
+        return new KafkaTopics(connection, topics, Objects.requireNonNull(valueFormat), extras, span);
+    }
+
+    /** Adds the key as {@code kafka_key string}. A key that is not UTF-8 is a bad record. */
+    public KafkaTopics withKey() {
+        return withKey(KEY_COLUMN);
+    }
+
+    /** As {@link #withKey()}, under this name. */
+    public KafkaTopics withKey(String column) {
+        return with(new ExtraColumn.TextKey(column));
+    }
+
+    /** Adds the key as {@code kafka_key}, a struct of the format's fields that is null for a message without a key. */
+    public KafkaTopics withKey(Format keyFormat) {
+        return withKey(keyFormat, KEY_COLUMN);
+    }
+
+    /** As {@link #withKey(Format)}, under this name. */
+    public KafkaTopics withKey(Format keyFormat, String column) {
+        return with(new ExtraColumn.DecodedKey(column, Objects.requireNonNull(keyFormat)));
+    }
+
+    /** Adds the key as {@code kafka_key binary}. */
+    public KafkaTopics withBinaryKey() {
+        return withBinaryKey(KEY_COLUMN);
+    }
+
+    /** As {@link #withBinaryKey()}, under this name. */
+    public KafkaTopics withBinaryKey(String column) {
+        return with(new ExtraColumn.BinaryKey(column));
+    }
+
+    /** Adds columns after the value's, named {@code kafka_partition}, {@code kafka_offset} and so on. */
+    public KafkaTopics withMetadata(Metadata... fields) {
+        KafkaTopics result = this;
+        for (Metadata field : fields) {
+            result = result.withMetadata(field, COLUMN_PREFIX + field.name().toLowerCase(Locale.ROOT));
+        }
+        return result;
+    }
+
+    /** Adds one column under this name. */
+    public KafkaTopics withMetadata(Metadata field, String column) {
+        return with(
+                switch (field) {
+                    case TOPIC -> new ExtraColumn.Topic(column);
+                    case PARTITION -> new ExtraColumn.Partition(column);
+                    case OFFSET -> new ExtraColumn.Offset(column);
+                    case TIMESTAMP -> new ExtraColumn.Timestamp(column);
+                    case HEADERS -> new ExtraColumn.Headers(column);
+                });
+    }
+
+    /** Starts at the oldest message that each partition holds. This is the default. */
+    public KafkaTopics startAtEarliest() {
+        return with(span.startingAt(new Bound.Earliest()));
+    }
+
+    /** Starts after what the partitions hold at the first run. */
+    public KafkaTopics startAtLatest() {
+        return with(span.startingAt(new Bound.Latest()));
+    }
+
+    /** Starts each partition at its first message with this timestamp or a later one. A future time is refused. */
+    public KafkaTopics startAt(Instant time) {
+        return with(span.startingAt(new Bound.Time(time)));
+    }
+
+    /**
+     * Starts at these offsets, by partition: {@code Map.of("clicks-0", 120L)}. A partition that is not named starts at
+     * its earliest. An offset outside its partition's log is refused.
+     */
+    public KafkaTopics startAt(Map<String, Long> offsets) {
+        return with(span.startingAt(new Bound.Offsets(offsets)));
+    }
+
+    /** Ends after what the partitions hold when the run starts. */
+    public KafkaTopics endAtLatest() {
+        return with(span.endingAt(new Bound.Latest()));
+    }
+
+    /** Ends each partition before its first message with this timestamp or a later one. A future time is refused. */
+    public KafkaTopics endAt(Instant time) {
+        return with(span.endingAt(new Bound.Time(time)));
+    }
+
+    /**
+     * Ends before these offsets, by partition: {@code Map.of("clicks-0", 500L)}. A partition that is not named ends
+     * after what it holds when the run starts. An offset outside its partition's log is refused.
+     */
+    public KafkaTopics endAt(Map<String, Long> offsets) {
+        return with(span.endingAt(new Bound.Offsets(offsets)));
+    }
+
+    /**
+     * Goes on at the earliest offset when Kafka has deleted messages before they were read. Each gap is logged as a
+     * warning and counted in {@link dev.tidewater.Counter#LOST_OFFSETS}. Without this, the run fails.
+     */
+    public KafkaTopics skipLostOffsets() {
+        return with(span.skippingLostOffsets());
+    }
+
+    @Override
+    public Schema schema() {
+        return layout().schema();
+    }
+
+    @Override
+    public SplitEnumerator openEnumerator() {
+        return new KafkaEnumerator(connection, topics, span);
+    }
+
+    @Override
+    public SplitReader openReader() {
+        return new KafkaReader(connection, layout(), span.skipsLostOffsets());
+    }
+
+    @Override
+    public String toString() {
+        List<String> parts = new ArrayList<>();
+        parts.add(topics + " of " + connection + (format == null ? "" : " as " + format));
+        extras.forEach(extra -> parts.add("with " + extra.name()));
+        parts.add(span.toString());
+        return String.join(", ", parts);
+    }
+
+    private RowLayout layout() {
+        if (format == null) {
+            throw new PipelineException("No format is given for the Kafka " + topics
+                    + ". Add one, such as .format(Json.of(\"id long, name string\")) or .format(Text.utf8()).");
+        }
+        return new RowLayout(format, extras);
+    }
+
+    private KafkaTopics with(ExtraColumn extra) {
+        if (extra.name().isBlank()) {
+            throw new IllegalArgumentException("A column needs a name");
+        }
+        List<ExtraColumn> more = new ArrayList<>(extras);
+        more.add(extra);
+        return new KafkaTopics(connection, topics, format, List.copyOf(more), span);
+    }
+
+    private KafkaTopics with(Span newSpan) {
+        return new KafkaTopics(connection, topics, format, extras, newSpan);
+    }
+}

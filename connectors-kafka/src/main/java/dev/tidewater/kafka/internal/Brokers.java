@@ -1,0 +1,130 @@
+package dev.tidewater.kafka.internal;
+
+import dev.tidewater.PipelineException;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.Collection;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.TreeMap;
+import java.util.concurrent.ExecutionException;
+import java.util.function.Supplier;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsOptions;
+import org.apache.kafka.clients.admin.ListOffsetsResult;
+import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaFuture;
+import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+
+/**
+ * Questions to a cluster, each with a bounded wait. A method that returns a supplier has only sent its question, so
+ * that several can share a round trip.
+ */
+final class Brokers implements AutoCloseable {
+    // A topic that was just created takes a moment to reach every broker.
+    private static final int LOOKS_FOR_A_MISSING_TOPIC = 5;
+    private static final long MILLIS_BETWEEN_LOOKS = 200;
+
+    private final Connection connection;
+    private final Admin admin;
+    private final int timeoutMillis;
+
+    Brokers(Connection connection) {
+        this.connection = connection;
+        this.admin = connection.openAdmin();
+        this.timeoutMillis = Math.toIntExact(connection.patience().toMillis());
+    }
+
+    Supplier<String> clusterId() {
+        KafkaFuture<String> id = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMillis))
+                .clusterId();
+        return () -> Identity.of(await(id, "reading the cluster's id"));
+    }
+
+    /** The selected topics, by name. One that is named must exist. */
+    List<TopicDescription> topics(TopicSelection selection) {
+        List<String> names = selection instanceof TopicSelection.Named named ? named.names() : matching(selection);
+        for (int look = 1; ; look++) {
+            List<TopicDescription> found = new ArrayList<>();
+            List<String> missing = new ArrayList<>();
+            describe(names).forEach((name, answer) -> ifItExists(answer)
+                    .ifPresentOrElse(found::add, () -> missing.add(name)));
+            if (missing.isEmpty() || selection instanceof TopicSelection.Matching) {
+                return found;
+            }
+            if (look == LOOKS_FOR_A_MISSING_TOPIC) {
+                throw new PipelineException(connection + " has no " + new TopicSelection.Named(missing)
+                        + ". Check the name, or create the topic first.");
+            }
+            pause();
+        }
+    }
+
+    Map<String, KafkaFuture<TopicDescription>> describe(Collection<String> topics) {
+        return new TreeMap<>(admin.describeTopics(topics, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
+                .topicNameValues());
+    }
+
+    /** The offset of each partition, or -1 where a timestamp finds no message. */
+    Supplier<Map<TopicPartition, Long>> offsets(
+            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
+        Map<TopicPartition, OffsetSpec> question = new HashMap<>();
+        partitions.forEach(partition -> question.put(partition, which));
+        ListOffsetsResult answer =
+                admin.listOffsets(question, new ListOffsetsOptions(isolation).timeoutMs(timeoutMillis));
+        return () -> {
+            Map<TopicPartition, Long> offsets = new HashMap<>();
+            await(answer.all(), "reading offsets").forEach((partition, found) -> offsets.put(partition, found.offset()));
+            return offsets;
+        };
+    }
+
+    @Override
+    public void close() {
+        admin.close(Duration.ZERO);
+    }
+
+    private List<String> matching(TopicSelection selection) {
+        ListTopicsOptions options = new ListTopicsOptions().listInternal(false).timeoutMs(timeoutMillis);
+        return await(admin.listTopics(options).names(), "reading the list of topics").stream()
+                .filter(selection::includes)
+                .toList();
+    }
+
+    private Optional<TopicDescription> ifItExists(KafkaFuture<TopicDescription> answer) {
+        try {
+            return Optional.of(await(answer, "reading a topic's partitions"));
+        } catch (PipelineException e) {
+            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
+                return Optional.empty();
+            }
+            throw e;
+        }
+    }
+
+    private <T> T await(KafkaFuture<T> answer, String doing) {
+        try {
+            return answer.get();
+        } catch (ExecutionException e) {
+            throw Faults.of(connection, doing, e.getCause() == null ? e : e.getCause());
+        } catch (InterruptedException e) {
+            throw Faults.of(connection, doing, e);
+        }
+    }
+
+    private void pause() {
+        try {
+            Thread.sleep(MILLIS_BETWEEN_LOOKS);
+        } catch (InterruptedException e) {
+            throw Faults.of(connection, "reading a topic's partitions", e);
+        }
+    }
+}

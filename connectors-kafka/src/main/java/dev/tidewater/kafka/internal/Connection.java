@@ -1,0 +1,127 @@
+package dev.tidewater.kafka.internal;
+
+import java.io.Serializable;
+import java.nio.ByteBuffer;
+import java.time.Duration;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.TreeMap;
+import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteBufferDeserializer;
+import org.apache.kafka.common.serialization.Deserializer;
+
+/** How to reach a cluster: the user's properties over our defaults, and the clients made from them. */
+public final class Connection implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final String API_TIMEOUT = "default.api.timeout.ms";
+    private static final String ISOLATION_LEVEL = "isolation.level";
+    private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(15);
+
+    private static final String NO_GROUP = "no consumer group is used, because the position is stored in the sink";
+    private static final Map<String, String> REFUSED = Map.of(
+            "bootstrap.servers", "give the address to Kafka.at(...)",
+            "group.id", NO_GROUP,
+            "group.instance.id", NO_GROUP,
+            "group.protocol", NO_GROUP,
+            "enable.auto.commit", NO_GROUP,
+            "auto.offset.reset", "use startAt(...), startAtLatest() or skipLostOffsets()",
+            "allow.auto.create.topics", "reading never creates a topic",
+            "key.deserializer", "use withKey(...)",
+            "value.deserializer", "use format(...)");
+
+    private static final Map<String, String> CLIENT_DEFAULTS =
+            Map.of("enable.metrics.push", "false", "metric.reporters", "");
+
+    private static final Map<String, String> CONSUMER_DEFAULTS = Map.of(
+            "enable.auto.commit", "false",
+            "auto.offset.reset", "none",
+            "allow.auto.create.topics", "false",
+            // Lets the operating system size the socket's buffer; Kafka's 64 KB throttles a fetch.
+            "receive.buffer.bytes", "-1",
+            // The consumer decompresses a whole poll first. This many are still in cache when they are decoded.
+            "max.poll.records", "512",
+            // Per broker, so that the heap needed does not grow with the number of partitions.
+            "fetch.max.bytes", Integer.toString(8 << 20),
+            "max.partition.fetch.bytes", Integer.toString(2 << 20),
+            // The consumer fetches ahead, also past a range's end, and a waiting fetch holds up its broker's next one.
+            "fetch.max.wait.ms", "100");
+
+    private final String servers;
+    private final Map<String, String> properties;
+
+    private Connection(String servers, Map<String, String> properties) {
+        this.servers = servers;
+        this.properties = properties;
+    }
+
+    public static Connection to(String servers) {
+        if (servers.isBlank() || servers.contains("@")) {
+            throw new IllegalArgumentException(
+                    "Kafka's address is host:port, or several with commas between. Credentials go in properties.");
+        }
+        return new Connection(servers, Map.of());
+    }
+
+    public Connection with(Map<String, String> more) {
+        Map<String, String> all = new TreeMap<>(properties);
+        all.putAll(Map.copyOf(more));
+        for (String name : all.keySet()) {
+            if (REFUSED.containsKey(name)) {
+                throw new IllegalArgumentException(
+                        "The Kafka property '" + name + "' cannot be set: " + REFUSED.get(name) + ".");
+            }
+        }
+        return new Connection(servers, all);
+    }
+
+    /** How long one question to the brokers may take. */
+    Duration patience() {
+        String millis = properties.get(API_TIMEOUT);
+        return millis == null ? DEFAULT_PATIENCE : Duration.ofMillis(Long.parseLong(millis.trim()));
+    }
+
+    IsolationLevel isolation() {
+        String level = properties.getOrDefault(ISOLATION_LEVEL, "").trim();
+        return level.equals(IsolationLevel.READ_UNCOMMITTED.toString())
+                ? IsolationLevel.READ_UNCOMMITTED
+                : IsolationLevel.READ_COMMITTED;
+    }
+
+    Admin openAdmin() {
+        // The admin client refuses a default.api.timeout.ms below the time-out of one request.
+        Map<String, String> defaults = Map.of("request.timeout.ms", properties.getOrDefault(API_TIMEOUT, "30000"));
+        try {
+            return Admin.create(configuration(defaults));
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(this, e);
+        }
+    }
+
+    Consumer<ByteBuffer, ByteBuffer> openConsumer(Deserializer<ByteBuffer> values) {
+        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+        configuration.putIfAbsent(ISOLATION_LEVEL, isolation().toString());
+        try {
+            return new KafkaConsumer<>(configuration, new ByteBufferDeserializer(), values);
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(this, e);
+        }
+    }
+
+    /** Names the properties without their values, since any of them may be a secret. */
+    @Override
+    public String toString() {
+        return "Kafka at " + servers + (properties.isEmpty() ? "" : " " + properties.keySet());
+    }
+
+    private Map<String, Object> configuration(Map<String, String> defaults) {
+        Map<String, Object> configuration = new HashMap<>(CLIENT_DEFAULTS);
+        configuration.putAll(defaults);
+        configuration.putAll(properties);
+        configuration.put("bootstrap.servers", servers);
+        return configuration;
+    }
+}

@@ -1,0 +1,99 @@
+package dev.tidewater.kafka.internal;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.spi.TransientException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.errors.CorruptRecordException;
+import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.RetriableException;
+
+/** What can go wrong with Kafka, in the user's terms, and whether trying again can help. */
+final class Faults {
+    private static final String HOW_TO_RESET =
+            " To start afresh, run under a new pipeline name: it begins at the chosen start, and keeps the rows that"
+                    + " were already written.";
+
+    private Faults() {}
+
+    /** Translates what a client threw. {@code doing} reads on after "while". */
+    static PipelineException of(Connection connection, String doing, Throwable fault) {
+        if (fault instanceof InterruptException || fault instanceof InterruptedException) {
+            Thread.currentThread().interrupt();
+            return new PipelineException("Interrupted while " + doing + " from " + connection, fault);
+        }
+        if (mayPass(fault)) {
+            return new TransientException(connection + " did not answer while " + doing + ": " + reasons(fault), fault);
+        }
+        return new PipelineException(connection + " failed while " + doing + ": " + reasons(fault), fault);
+    }
+
+    /** Kafka calls corruption retriable, but the same bytes would come again. */
+    static boolean mayPass(Throwable fault) {
+        return fault instanceof RetriableException && !(fault instanceof CorruptRecordException);
+    }
+
+    /** Translates the failure to create a client. */
+    static PipelineException ofSetUp(Connection connection, KafkaException fault) {
+        String problem = "Cannot connect to " + connection + ": ";
+        if (isFromJaasParser(fault)) {
+            // The parser quotes the words that it stumbles on, which may be the password. So the cause is left out.
+            return new PipelineException(problem + "sasl.jaas.config is missing or malformed. Its form is:"
+                    + " <login module> required username=\"...\" password=\"...\";");
+        }
+        String reasons = reasons(fault);
+        // Kafka reports a failed name lookup as a fault in the configuration, though it is often an outage.
+        return reasons.contains("No resolvable bootstrap urls")
+                ? new TransientException(problem + reasons, fault)
+                : new PipelineException(problem + reasons, fault);
+    }
+
+    static PipelineException notTheSameSource(String difference) {
+        return new PipelineException(difference + ", so the pipeline's offsets do not apply." + HOW_TO_RESET);
+    }
+
+    static PipelineException otherCluster(Connection connection, String expected, String found) {
+        return notTheSameSource(
+                "The pipeline has been reading cluster " + expected + ", but " + connection + " is cluster " + found);
+    }
+
+    static PipelineException recreated(String topic, String expected, String found) {
+        return notTheSameSource(
+                "Topic '" + topic + "' was deleted and created again (its id was " + expected + ", and is " + found + ")");
+    }
+
+    static PipelineException pastTheEnd(String split, long offset, long end) {
+        return notTheSameSource("The pipeline stands at offset " + offset + " of " + split + ", whose log ends at " + end
+                + ": it was truncated or replaced");
+    }
+
+    static String gap(String split, long offset, long earliest) {
+        return "Kafka deleted offsets " + offset + " to " + (earliest - 1) + " of " + split + " (" + (earliest - offset)
+                + " offsets) before they were read";
+    }
+
+    static PipelineException lost(String split, long offset, long earliest) {
+        return new PipelineException(gap(split, offset, earliest)
+                + ". To accept the loss and go on at the earliest offset, add .skipLostOffsets() to the source.");
+    }
+
+    private static boolean isFromJaasParser(Throwable fault) {
+        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+            for (StackTraceElement frame : cause.getStackTrace()) {
+                if (frame.getClassName().contains("kafka.common.security.Jaas")) {
+                    return true;
+                }
+            }
+        }
+        return false;
+    }
+
+    private static String reasons(Throwable fault) {
+        List<String> reasons = new ArrayList<>();
+        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+            reasons.add(cause.getMessage() == null ? cause.getClass().getSimpleName() : cause.getMessage());
+        }
+        return String.join(": ", reasons);
+    }
+}

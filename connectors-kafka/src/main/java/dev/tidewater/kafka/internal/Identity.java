@@ -1,0 +1,74 @@
+package dev.tidewater.kafka.internal;
+
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.common.Uuid;
+import org.jspecify.annotations.Nullable;
+
+/** The ids that tell a cluster and its topics from others of the same name, as they are stored with the offsets. */
+final class Identity {
+    /** The id of a cluster or topic whose brokers give none. It matches any other. */
+    static final String UNKNOWN = "";
+
+    private static final String CLUSTER = "kafka.cluster";
+    private static final String TOPIC = "kafka.topic.";
+
+    private Identity() {}
+
+    static String of(TopicDescription topic) {
+        Uuid id = topic.topicId();
+        return id == null || id.equals(Uuid.ZERO_UUID) ? UNKNOWN : id.toString();
+    }
+
+    static String of(@Nullable String clusterId) {
+        return clusterId == null ? UNKNOWN : clusterId;
+    }
+
+    static boolean differ(String expected, String found) {
+        return !expected.equals(UNKNOWN) && !found.equals(UNKNOWN) && !expected.equals(found);
+    }
+
+    /** Checks that a stored identity came from this cluster, and from at least one of the selected topics. */
+    static void checkSource(
+            Map<String, String> stored, Connection connection, String clusterId, TopicSelection selection) {
+        if (stored.isEmpty()) {
+            return;
+        }
+        String storedCluster = stored.get(CLUSTER);
+        if (storedCluster == null) {
+            throw Faults.notTheSameSource("The pipeline has been reading a source other than Kafka");
+        }
+        if (differ(storedCluster, clusterId)) {
+            throw Faults.otherCluster(connection, storedCluster, clusterId);
+        }
+        List<String> topics = stored.keySet().stream()
+                .filter(key -> key.startsWith(TOPIC))
+                .map(key -> key.substring(TOPIC.length()))
+                .toList();
+        if (!topics.isEmpty() && topics.stream().noneMatch(selection::includes)) {
+            throw Faults.notTheSameSource(
+                    "The pipeline has been reading " + new TopicSelection.Named(topics) + ", not " + selection);
+        }
+    }
+
+    /** Returns the identity to store, after checking that no topic was recreated. An id once known is kept. */
+    static Map<String, String> merge(Map<String, String> stored, String clusterId, List<TopicDescription> topics) {
+        Map<String, String> identity = new HashMap<>();
+        identity.put(CLUSTER, known(stored.getOrDefault(CLUSTER, UNKNOWN), clusterId));
+        for (TopicDescription topic : topics) {
+            String expected = stored.getOrDefault(TOPIC + topic.name(), UNKNOWN);
+            String found = of(topic);
+            if (differ(expected, found)) {
+                throw Faults.recreated(topic.name(), expected, found);
+            }
+            identity.put(TOPIC + topic.name(), known(expected, found));
+        }
+        return identity;
+    }
+
+    private static String known(String stored, String found) {
+        return found.equals(UNKNOWN) ? stored : found;
+    }
+}

@@ -1,0 +1,5 @@
+/** Kafka topics as a source. Start at {@link dev.tidewater.kafka.Kafka}. */
+@NullMarked
+package dev.tidewater.kafka;
+
+import org.jspecify.annotations.NullMarked;
