@@ -22,6 +22,7 @@
     <module>runtime</module>
     <module>local-services</module>
     <module>core</module>
+    <module>testkit</module>
     <module>formats-text</module>
     <module>formats-parquet</module>
     <module>connectors-kafka</module>
@@ -94,6 +95,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-engine-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -18,5 +18,10 @@
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -1,0 +1,132 @@
+package dev.tidewater.testkit;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.Sink;
+import dev.tidewater.column.Batch;
+import dev.tidewater.spi.Position;
+import dev.tidewater.spi.SinkCommitter;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.Staged;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.LongSupplier;
+import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** A sink that reports each {@link Step} to its faults. */
+record FaultySink(Sink sink, Faults faults) implements Sink {
+    @Override
+    public SinkCommitter openCommitter(String pipeline, Schema input) {
+        faults.reach(Step.OPEN_COMMITTER);
+        Supplier<SinkCommitter> connect = () -> sink.openCommitter(pipeline, input);
+        return new Committer(connect.get(), connect, faults);
+    }
+
+    @Override
+    public String toString() {
+        return sink.toString();
+    }
+
+    private record Committer(SinkCommitter committer, Supplier<SinkCommitter> connect, Faults faults)
+            implements SinkCommitter {
+        @Override
+        public Optional<Position> position() {
+            faults.reach(Step.READ_POSITION);
+            return committer.position();
+        }
+
+        @Override
+        public String ensureDestination() {
+            faults.reach(Step.ENSURE_DESTINATION);
+            return committer.ensureDestination();
+        }
+
+        @Override
+        public SinkWriter.Factory writerFactory() {
+            return new Writers(committer.writerFactory(), faults);
+        }
+
+        @Override
+        public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
+            boolean claim = expected.isEmpty() || expected.get().generation() != next.generation();
+            faults.reach(claim ? Step.BEFORE_CLAIM : Step.BEFORE_COMMIT);
+            if (!claim) {
+                faults.divertIfDelayed(() -> {
+                    try (SinkCommitter late = connect.get()) {
+                        late.ensureDestination();
+                        late.commit(expected, next, staged);
+                    }
+                });
+            }
+            OptionalLong snapshot = committer.commit(expected, next, staged);
+            faults.reach(claim ? Step.AFTER_CLAIM : Step.AFTER_COMMIT);
+            return snapshot;
+        }
+
+        @Override
+        public void discard(List<Staged> staged) {
+            committer.discard(staged);
+        }
+
+        @Override
+        public void close() {
+            committer.close();
+        }
+    }
+
+    private record Writers(SinkWriter.Factory writers, Faults faults) implements SinkWriter.Factory {
+        @Override
+        public SinkWriter open(LongSupplier memoryLimit) {
+            faults.reach(Step.OPEN_WRITER);
+            return new Writer(writers.open(memoryLimit), faults);
+        }
+    }
+
+    private static final class Writer implements SinkWriter {
+        private final SinkWriter writer;
+        private final Faults faults;
+        private @Nullable PipelineException failure;
+
+        Writer(SinkWriter writer, Faults faults) {
+            this.writer = writer;
+            this.faults = faults;
+        }
+
+        @Override
+        public void write(Batch batch) {
+            writer.write(batch);
+            reach(Step.WRITE);
+        }
+
+        @Override
+        public boolean isFull() {
+            return writer.isFull();
+        }
+
+        @Override
+        public List<Staged> flush() {
+            reach(Step.FLUSH);
+            return writer.flush();
+        }
+
+        @Override
+        public void close() {
+            writer.close();
+        }
+
+        // A writer that has thrown stays failed, even when the fault has been healed.
+        private void reach(Step step) {
+            if (failure != null) {
+                throw failure;
+            }
+            try {
+                faults.reach(step);
+            } catch (PipelineException e) {
+                failure = e;
+                throw e;
+            }
+        }
+    }
+}

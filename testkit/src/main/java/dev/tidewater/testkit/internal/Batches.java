@@ -1,0 +1,49 @@
+package dev.tidewater.testkit.internal;
+
+import dev.tidewater.column.Batch;
+import dev.tidewater.column.Column;
+import dev.tidewater.column.Columns;
+import dev.tidewater.column.JavaValues;
+import dev.tidewater.column.LongColumn;
+import dev.tidewater.testkit.Row;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
+
+/** Converts between batches and rows of Java values. */
+public final class Batches {
+    private Batches() {}
+
+    public static Batch of(Schema schema, List<Row> rows) {
+        List<Column> columns = Columns.of(schema.asStruct());
+        LongColumn offsets = new LongColumn();
+        for (Row row : rows) {
+            append(columns, row.values());
+            offsets.append(row.offset());
+        }
+        return new Batch(schema, columns, rows.get(0).split(), offsets);
+    }
+
+    public static List<Row> rows(Batch batch) {
+        List<Row> rows = new ArrayList<>();
+        for (int row = 0; row < batch.size(); row++) {
+            List<@Nullable Object> values = new ArrayList<>();
+            for (Column column : batch.columns()) {
+                values.add(JavaValues.get(column, row));
+            }
+            rows.add(new Row(batch.split(), batch.offsets().get(row), values));
+        }
+        return rows;
+    }
+
+    private static void append(List<Column> columns, List<@Nullable Object> values) {
+        if (values.size() != columns.size()) {
+            throw new IllegalArgumentException(
+                    "The row " + values + " has " + values.size() + " values for " + columns.size() + " columns");
+        }
+        for (int i = 0; i < columns.size(); i++) {
+            JavaValues.append(columns.get(i), values.get(i));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Tests for pipelines, connectors and engines: conformance suites, in-memory connectors and fault injection. */
+@NullMarked
+package dev.tidewater.testkit;
+
+import org.jspecify.annotations.NullMarked;
