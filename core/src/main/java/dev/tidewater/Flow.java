@@ -1,5 +1,9 @@
 package dev.tidewater;
 
+import dev.tidewater.internal.transform.Cast;
+import dev.tidewater.internal.transform.Filter;
+import dev.tidewater.internal.transform.Rename;
+import dev.tidewater.internal.transform.Select;
 import java.io.Serializable;
 import java.util.List;
 import java.util.stream.Stream;
@@ -17,6 +21,35 @@ public final class Flow implements Serializable {
         this.name = name;
         this.source = source;
         this.transforms = List.copyOf(transforms);
+    }
+
+    /**
+     * Keeps the rows for which a SQL condition is true, and drops those for which it is false or null:
+     * {@code filter("user_id > 0 AND url LIKE 'https:%'")}. Like every step, it is checked when the pipeline starts.
+     */
+    public Flow filter(String condition) {
+        return transform(new Filter(condition));
+    }
+
+    /**
+     * Keeps these columns, in this order: {@code select("id", "address.city", "price * quantity AS total")}. A string
+     * may list several, with commas, and {@code *} stands for all columns.
+     */
+    public Flow select(String... expressions) {
+        return transform(new Select(List.of(expressions)));
+    }
+
+    /** Renames a top-level column. Both names are plain text, without SQL's quotes. */
+    public Flow rename(String from, String to) {
+        return transform(new Rename(from, to));
+    }
+
+    /**
+     * Changes the type of a top-level column: {@code cast("amount", "decimal(9,2)")}. A value that would overflow or be
+     * rounded is a bad record.
+     */
+    public Flow cast(String column, String type) {
+        return transform(new Cast(column, type));
     }
 
     /** Adds a step of your own. */

@@ -1,0 +1,104 @@
+package dev.tidewater.internal.expression;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.value.Schemas;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+
+/** Looks up the names in an expression, checks its types, and builds the nodes that compute it. */
+final class Binder {
+    private final Schema input;
+
+    Binder(Schema input) {
+        this.input = input;
+    }
+
+    Expression bind(Syntax syntax) {
+        if (syntax instanceof Syntax.Name name) {
+            return new ColumnRef(input, name.path());
+        }
+        if (syntax instanceof Syntax.Literal literal) {
+            return Constant.literal(literal.value());
+        }
+        if (syntax instanceof Syntax.TypedLiteral literal) {
+            return Coercion.to(typeOf(literal), Constant.literal(literal.text()));
+        }
+        if (syntax instanceof Syntax.Cast cast) {
+            return Casts.to(parseType(cast.type()), bind(cast.operand()));
+        }
+        if (syntax instanceof Syntax.Call call) {
+            return Functions.find(call.function(), call.arguments().size()).apply(bindAll(call.arguments()));
+        }
+        if (syntax instanceof Syntax.Case choice) {
+            return choice(choice);
+        }
+        Syntax.Operation operation = (Syntax.Operation) syntax;
+        return operation(operation.operator(), bindAll(operation.operands()));
+    }
+
+    private List<Expression> bindAll(List<Syntax> operands) {
+        List<Expression> bound = new ArrayList<>();
+        for (Syntax operand : operands) {
+            bound.add(bind(operand));
+        }
+        return bound;
+    }
+
+    private static Expression operation(String operator, List<Expression> operands) {
+        Expression first = operands.get(0);
+        return switch (operator) {
+            case "AND" -> Logic.and(operands);
+            case "OR" -> Logic.or(operands);
+            case "NOT" -> Logic.not(first);
+            case "IS NULL" -> Logic.isNull(first);
+            case "IS TRUE" -> Logic.is(first, true);
+            case "IS FALSE" -> Logic.is(first, false);
+            case "=", "<>", "!=", "<", "<=", ">", ">=", "IS DISTINCT FROM" ->
+                Comparison.of(operator, first, operands.get(1));
+            case "BETWEEN" ->
+                Shared.using(
+                        first,
+                        subject -> Logic.and(List.of(
+                                Comparison.of(">=", subject, operands.get(1)),
+                                Comparison.of("<=", subject, operands.get(2)))));
+            case "IN" -> InList.of(first, operands.subList(1, operands.size()));
+            case "LIKE" -> LikePattern.like(operands);
+            case "+", "-", "*", "/", "%" -> Arithmetic.of(operator.charAt(0), operands);
+            case "||" -> Functions.concatenation(operands);
+            default -> throw new PipelineException("the operator " + operator + " is not supported");
+        };
+    }
+
+    private Expression choice(Syntax.Case choice) {
+        List<Expression> tests = bindAll(choice.tests());
+        List<Expression> results = bindAll(choice.results());
+        results.add(bind(choice.otherwise()));
+        if (choice.subject() == null) {
+            return Choice.firstTrue(tests, results);
+        }
+        return Shared.using(bind(choice.subject()), subject -> {
+            tests.replaceAll(value -> Comparison.of("=", subject, value));
+            return Choice.firstTrue(tests, results);
+        });
+    }
+
+    // A timestamp literal has the zone and the digits that it was written with.
+    private static Type typeOf(Syntax.TypedLiteral literal) {
+        if (!literal.type().startsWith("timestamp")) {
+            return parseType(literal.type());
+        }
+        boolean zoned = literal.type().equals("timestamptz") || literal.text().matches("[^:]*:.*[-+Zz].*");
+        boolean nanos = literal.text().matches("[^.]*\\.\\d{6}0*[1-9].*");
+        return parseType((zoned ? "timestamptz" : "timestamp") + (nanos ? "_ns" : ""));
+    }
+
+    private static Type parseType(String text) {
+        try {
+            return Schemas.parseType(text);
+        } catch (IllegalArgumentException e) {
+            throw new PipelineException(String.valueOf(e.getMessage()), e);
+        }
+    }
+}

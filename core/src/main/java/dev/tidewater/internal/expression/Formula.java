@@ -1,0 +1,83 @@
+package dev.tidewater.internal.expression;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.column.Batch;
+import dev.tidewater.column.Column;
+import dev.tidewater.value.Names;
+import java.util.Arrays;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
+
+/** An expression that was checked against a schema, ready to run on one thread. */
+public final class Formula {
+    private static final int MAX_QUOTED_LENGTH = 200;
+
+    private final String text;
+    private final Expression root;
+    private boolean[] allRows = {};
+
+    Formula(String text, Expression root) {
+        this.text = text;
+        this.root = root;
+    }
+
+    /** Binds an expression that must be boolean. */
+    public static Formula condition(String text, Schema input) {
+        return quoting(text, () -> new Formula(text, Logic.condition(new Binder(input).bind(parse(Lexer.split(text))))));
+    }
+
+    /** Binds the cast of a top-level column. */
+    public static Formula cast(String column, String type, Schema input) {
+        String text = "CAST(" + column + " AS " + type + ")";
+        Syntax cast = new Syntax.Cast(new Syntax.Name(List.of(column)), type);
+        return quoting(text, () -> new Formula(text, new Binder(input).bind(cast)));
+    }
+
+    /** Returns the index of the field that a name means, or fails with the names that there are. */
+    public static int indexOf(List<Types.NestedField> fields, String name) {
+        int index = Names.indexOf(fields, name);
+        if (index == Names.ABSENT) {
+            throw new PipelineException("there is no column '" + name + "' among "
+                    + fields.stream().map(Types.NestedField::name).toList());
+        }
+        return index;
+    }
+
+    /** The type of the result. */
+    public Type type() {
+        return root.type();
+    }
+
+    /** Returns a value for each row. The column may be one of the batch's, and is valid until the next call. */
+    public Column evaluate(Batch batch) {
+        if (allRows.length < batch.size()) {
+            allRows = new boolean[batch.size()];
+            Arrays.fill(allRows, true);
+        }
+        return root.evaluate(new Rows(batch, allRows, text));
+    }
+
+    static Syntax parse(List<Lexeme> lexemes) {
+        if (lexemes.isEmpty()) {
+            throw new PipelineException("an expression is missing");
+        }
+        Syntax lone = lexemes.size() == 1 ? lexemes.get(0).operand() : null;
+        return lone != null ? lone : SqlParser.parse(lexemes);
+    }
+
+    /** Runs a step of binding, and puts the expression in front of any error. */
+    public static <T> T quoting(String text, Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (PipelineException e) {
+            throw new PipelineException("Cannot use " + quote(text) + ": " + e.getMessage(), e);
+        }
+    }
+
+    static String quote(String text) {
+        return '"' + (text.length() > MAX_QUOTED_LENGTH ? text.substring(0, MAX_QUOTED_LENGTH) + "..." : text) + '"';
+    }
+}

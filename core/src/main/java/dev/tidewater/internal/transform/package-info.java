@@ -1,0 +1,5 @@
+/** The steps that {@link dev.tidewater.Flow} offers. */
+@NullMarked
+package dev.tidewater.internal.transform;
+
+import org.jspecify.annotations.NullMarked;
