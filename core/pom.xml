@@ -43,6 +43,12 @@
       <artifactId>jackson-core</artifactId>
       <optional>true</optional>
     </dependency>
+
+    <dependency>
+      <groupId>org.duckdb</groupId>
+      <artifactId>duckdb_jdbc</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 
   <build>
