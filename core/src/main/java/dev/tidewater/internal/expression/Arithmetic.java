@@ -3,6 +3,7 @@ package dev.tidewater.internal.expression;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
+import dev.tidewater.value.Schemas;
 import java.math.BigDecimal;
 import java.util.List;
 import org.apache.iceberg.types.Type;
@@ -70,7 +71,7 @@ final class Arithmetic {
             }
             if (!Decimals.tryAppend(out, apply(operator, a, b))
                     && !Decimals.tryAppend(out, apply(operator, Decimals.get(in[0], row), Decimals.get(in[1], row)))) {
-                throw failure(operator, in, row, "overflows " + type);
+                throw failure(operator, in, row, "overflows " + Schemas.describe(type));
             }
         });
     }

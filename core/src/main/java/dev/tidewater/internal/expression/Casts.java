@@ -1,9 +1,11 @@
 package dev.tidewater.internal.expression;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
 import java.util.List;
 import org.apache.iceberg.types.Type;
@@ -11,6 +13,9 @@ import org.apache.iceberg.types.Types;
 
 /** Which types cast to which, and how. */
 final class Casts {
+    private static final String UNIT_ADVICE = ", because a number does not say what it counts. Give the field this"
+            + " type in the format's schema, and declare its unit there";
+
     private Casts() {}
 
     /** A constant is cast here and now, so a literal that does not fit is an error at bind. */
@@ -74,14 +79,18 @@ final class Casts {
                     .append(Math.floorMod(Decimals.unscaled(input, row), ticks) / (ticks / Family.MICROS_PER_DAY));
         }
         String advice = source.isNumber() && target == Family.INSTANT ? UNIT_ADVICE : "";
-        throw new PipelineException("there is no cast from " + from + " to " + to + advice);
+        throw new PipelineException("there is no cast from " + Schemas.describe(from) + " to " + Schemas.describe(to) + advice);
     }
 
     private static Conversion parsing(Type to) {
         ValueParser parser = ValueParser.of(to);
         return (input, row, output) -> {
             BytesColumn text = (BytesColumn) input;
-            parser.append(output, text.bytes(), text.start(row), text.end(row));
+            try {
+                parser.append(output, text.bytes(), text.start(row), text.end(row));
+            } catch (BadRecordException e) {
+                throw new BadRecordException("the value is " + e.reason());
+            }
         };
     }
 

@@ -3,6 +3,7 @@ package dev.tidewater.internal.expression;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.value.Schemas;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
@@ -42,7 +43,7 @@ final class ColumnRef extends Expression {
 
     @Override
     String describe() {
-        return "column '" + String.join(".", path) + "' (" + type() + ")";
+        return "column '" + String.join(".", path) + "' (" + Schemas.describe(type()) + ")";
     }
 
     private static Location locate(Schema input, List<String> path) {
@@ -50,7 +51,7 @@ final class ColumnRef extends Expression {
         Types.NestedField field = input.columns().get(indexes.get(0));
         for (String name : path.subList(1, path.size())) {
             if (!field.type().isStructType()) {
-                throw new PipelineException("'" + field.name() + "' is of type " + field.type()
+                throw new PipelineException("'" + field.name() + "' is of type " + Schemas.describe(field.type())
                         + ", not a struct, so it has no field '" + name + "'");
             }
             List<Types.NestedField> fields = field.type().asStructType().fields();

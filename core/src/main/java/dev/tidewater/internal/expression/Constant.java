@@ -3,6 +3,7 @@ package dev.tidewater.internal.expression;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.JavaValues;
+import dev.tidewater.value.Schemas;
 import java.math.BigDecimal;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -78,7 +79,7 @@ final class Constant extends Expression {
 
     @Override
     String describe() {
-        return isNull() ? "NULL" : Spellings.quote(value, 0) + " (" + type() + ")";
+        return isNull() ? "NULL" : Spellings.quote(value, 0) + " (" + Schemas.describe(type()) + ")";
     }
 
     private static Column narrowest(BigDecimal number) {

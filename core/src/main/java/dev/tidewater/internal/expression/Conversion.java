@@ -2,6 +2,7 @@ package dev.tidewater.internal.expression;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
+import dev.tidewater.value.Schemas;
 
 /** Turns one value that is not null into a value of another type. */
 @FunctionalInterface
@@ -14,6 +15,6 @@ interface Conversion {
     void append(Column input, int row, Column output);
 
     static BadRecordException doesNotFit(Column input, int row, Column output) {
-        return new BadRecordException(Spellings.quote(input, row) + " does not fit " + output.type() + " exactly");
+        return new BadRecordException(Spellings.quote(input, row) + " does not fit " + Schemas.describe(output.type()) + " exactly");
     }
 }

@@ -1,6 +1,7 @@
 package dev.tidewater.internal.expression;
 
 import dev.tidewater.column.Column;
+import dev.tidewater.value.Schemas;
 import org.apache.iceberg.types.Type;
 
 /** A typed node of an expression. It owns the column that it returns, and fills it again for each batch. */
@@ -25,6 +26,6 @@ abstract class Expression {
 
     /** How an error at bind speaks of this. */
     String describe() {
-        return "a value of type " + type;
+        return "a value of type " + Schemas.describe(type);
     }
 }

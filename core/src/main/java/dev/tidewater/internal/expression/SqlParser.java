@@ -6,8 +6,11 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.internal.expression.Syntax.Operation;
 import java.math.BigDecimal;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
+import java.util.Locale;
+import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.BinaryExpression;
@@ -36,17 +39,20 @@ import net.sf.jsqlparser.schema.Column;
 /**
  * Gives lexemes their structure, with JSqlParser. No other class refers to it, so it is loaded only when needed.
  *
- * <p>The parser sees one lexeme a line, with each name, literal and type replaced by {@code x} and its index. It thus
+ * <p>The parser sees the lexemes with each name, literal and type replaced by {@code x} and its index. It thus
  * meets no keyword but ours, and cannot accept a modifier that we would then drop.
  */
 final class SqlParser {
     private static final int MAX_DEPTH = 200;
+    private static final Set<String> TRUTH_VALUES = Set.of("TRUE", "FALSE", "NULL");
 
     private final List<Lexeme> lexemes;
+    private final int[] maskedStarts;
     private int depth;
 
     private SqlParser(List<Lexeme> lexemes) {
         this.lexemes = lexemes;
+        this.maskedStarts = new int[lexemes.size()];
     }
 
     static Syntax parse(List<Lexeme> lexemes) {
@@ -72,6 +78,7 @@ final class SqlParser {
         int negations = 0;
         for (int i = 0; i < lexemes.size(); i++) {
             Lexeme lexeme = lexemes.get(i);
+            maskedStarts[i] = masked.length();
             // The parser recurses for each NOT, until AND, OR or a comma ends their operand.
             if (lexeme.is("NOT") && ++negations > MAX_DEPTH) {
                 throw tooDeep();
@@ -80,13 +87,17 @@ final class SqlParser {
             }
             if (lexeme.kind() == Lexeme.Kind.SYMBOL) {
                 masked.append(lexeme.text());
-            } else if (i > 0 && followsIs(i) && lexeme.operand() instanceof Syntax.Literal literal) {
-                masked.append(literal.value() == null || literal.value() instanceof Boolean ? lexeme.text() : "x");
+            } else if (i > 0 && followsIs(i) && TRUTH_VALUES.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
+                masked.append(lexeme.text());
             } else {
                 // A cast passes as a function of its operand and its type.
                 masked.append(lexeme.kind() == Lexeme.Kind.TYPE ? ",x" : "x").append(i);
             }
-            masked.append('\n');
+            masked.append(' ');
+        }
+        // The parser takes Oracle's outer join marker after almost any operand.
+        if (masked.indexOf("( + )") >= 0) {
+            throw unsupported("(+)");
         }
         return masked.toString();
     }
@@ -254,9 +265,11 @@ final class SqlParser {
     }
 
     private PipelineException unexpected(Token token) {
-        return token.kind == CCJSqlParserConstants.EOF
-                ? new PipelineException("it ends too soon")
-                : lexemes.get(token.beginLine - 1).unexpected();
+        if (token.kind == CCJSqlParserConstants.EOF) {
+            return new PipelineException("it ends too soon");
+        }
+        int found = Arrays.binarySearch(maskedStarts, token.beginColumn - 1);
+        return lexemes.get(found >= 0 ? found : -found - 2).unexpected();
     }
 
     private PipelineException unsupported(String masked) {
