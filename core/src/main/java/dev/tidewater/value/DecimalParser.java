@@ -6,7 +6,7 @@ import dev.tidewater.column.LongColumn;
 import org.apache.iceberg.types.Types;
 
 /** Reads {@code decimal} exactly: it neither rounds nor passes through a double. */
-final class DecimalParser extends ValueParser {
+final class DecimalParser extends FractionParser {
     private final int precision;
     private final int scale;
 
@@ -17,7 +17,22 @@ final class DecimalParser extends ValueParser {
     }
 
     @Override
+    boolean storeExact(Column column, boolean negative, long digits, int fraction) {
+        int zeros = scale - fraction;
+        int room = Math.min(precision, Numerals.SAFE_DIGITS) - zeros;
+        if (zeros < 0 || room < 0 || digits >= Numerals.powerOfTen(room)) {
+            return false;
+        }
+        long unscaled = (negative ? -digits : digits) * Numerals.powerOfTen(zeros);
+        store(column, unscaled < 0 ? -1 : 0, unscaled);
+        return true;
+    }
+
+    @Override
     void parse(Column column, byte[] bytes, int from, int to) {
+        if (tookWhole(column, bytes, from, to)) {
+            return;
+        }
         long shape = Numerals.shape(bytes, from, to);
         if (shape == Numerals.MALFORMED) {
             throw refuse(bytes, from, to);

@@ -8,47 +8,26 @@ import dev.tidewater.column.FloatColumn;
 import org.apache.iceberg.types.Type;
 
 /** Reads {@code float} and {@code double}: the nearest value to a number, or NaN or an infinity by name. */
-final class FloatingPointParser extends ValueParser {
-    // Whole numbers and powers of ten of up to this many digits are exact, so their quotient is correctly rounded.
-    private static final int EXACT_DOUBLE_DIGITS = 15;
-    private static final int EXACT_FLOAT_DIGITS = 7;
-
-    private final int exactDigits;
+final class FloatingPointParser extends FractionParser {
+    private static final long MAX_EXACT_FLOAT = 1 << 24;
 
     FloatingPointParser(Type type) {
         super(type);
-        this.exactDigits = type.typeId() == Type.TypeID.DOUBLE ? EXACT_DOUBLE_DIGITS : EXACT_FLOAT_DIGITS;
     }
 
+    /** The digits and the power of ten are both exact in the column's type, so their quotient is correctly rounded. */
     @Override
-    public int appendPrefix(Column column, byte[] bytes, int from, int limit) {
-        boolean negative = from < limit && bytes[from] == '-';
-        int at = negative ? from + 1 : from;
-        long word = Words.get(bytes, at, limit);
-        int whole = Numerals.leadingDigits(word);
-        if (whole == 0 || whole == Long.BYTES || ((byte) word == '0' && whole > 1)) {
-            return NO_PREFIX;
+    boolean storeExact(Column column, boolean negative, long digits, int fraction) {
+        if (column instanceof DoubleColumn doubles) {
+            double value = (double) digits / Numerals.powerOfTen(fraction);
+            doubles.append(negative ? -value : value);
+        } else if (digits <= MAX_EXACT_FLOAT) {
+            float value = (float) digits / Numerals.powerOfTen(fraction);
+            ((FloatColumn) column).append(negative ? -value : value);
+        } else {
+            return false;
         }
-        long digits = Numerals.valueOf(word, whole);
-        int next = (byte) (word >>> whole * Byte.SIZE);
-        int fraction = 0;
-        at += whole;
-        if (next == '.') {
-            word = Words.get(bytes, ++at, limit);
-            fraction = Numerals.leadingDigits(word);
-            if (fraction == 0 || fraction == Long.BYTES) {
-                return NO_PREFIX;
-            }
-            digits = digits * Numerals.powerOfTen(fraction) + Numerals.valueOf(word, fraction);
-            next = (byte) (word >>> fraction * Byte.SIZE);
-        }
-        if ((next | 0x20) == 'e' || whole + fraction > exactDigits) {
-            return NO_PREFIX;
-        }
-        // Rounding a quotient of two floats to a double first cannot change its nearest float.
-        double value = (double) digits / Numerals.powerOfTen(fraction);
-        store(column, negative ? -value : value);
-        return at + fraction;
+        return true;
     }
 
     @Override

@@ -40,9 +40,9 @@ abstract class TemporalParser extends ValueParser {
     /** Appends the value if {@link #appendPrefix} takes all of the text, and otherwise says what is wrong with it. */
     final void parseIso(Column column, byte[] bytes, int from, int to, String example) {
         if (!tookWhole(column, bytes, from, to)) {
-            throw Numerals.shape(bytes, from, to) == Numerals.MALFORMED
-                    ? refuseText(bytes, from, to, example)
-                    : refuse(bytes, from, to, "a number needs a declared unit");
+            throw isNumber(bytes, from, to)
+                    ? refuse(bytes, from, to, "a number needs a declared unit")
+                    : refuseText(bytes, from, to, example);
         }
     }
 

@@ -74,6 +74,11 @@ public abstract class ValueParser {
         };
     }
 
+    /** Whether the text is a number, of any size: a sign, digits around an optional point, an optional exponent. */
+    public static boolean isNumber(byte[] bytes, int from, int to) {
+        return Numerals.shape(bytes, from, to) != Numerals.MALFORMED;
+    }
+
     /**
      * Appends the value that {@code bytes[from]} to {@code bytes[to - 1]} spell to a column of this parser's type.
      *
