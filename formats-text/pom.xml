@@ -18,5 +18,10 @@
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

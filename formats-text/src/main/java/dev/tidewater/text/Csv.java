@@ -1,0 +1,101 @@
+package dev.tidewater.text;
+
+import dev.tidewater.Format;
+import dev.tidewater.spi.Decoder;
+import dev.tidewater.text.internal.CsvDecoder;
+import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.value.Schemas;
+import java.time.temporal.ChronoUnit;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+
+/**
+ * Messages that each hold one RFC 4180 record, in UTF-8, with its fields in the schema's order.
+ *
+ * <pre>{@code
+ * Csv.of("id int, name string, born date").separator(';').pattern("born", "dd.MM.yyyy")
+ * }</pre>
+ *
+ * <p>An empty field is null, and {@code ""} is the empty string. A wrong number of fields, or a value that its column
+ * cannot hold without loss or guesswork, makes the message a bad record.
+ */
+public final class Csv implements Format {
+    private static final long serialVersionUID = 1L;
+
+    private final Declaration declaration;
+    private final char separator;
+
+    private Csv(Declaration declaration, char separator) {
+        this.declaration = declaration;
+        this.separator = separator;
+    }
+
+    /** Reads the fields that this text declares, in the syntax of {@link Schemas#parse}. */
+    public static Csv of(String schema) {
+        return of(Schemas.parse(schema));
+    }
+
+    /**
+     * Reads the fields of this schema.
+     *
+     * @throws IllegalArgumentException if one is a struct, a list or a map
+     */
+    public static Csv of(Schema schema) {
+        for (Types.NestedField field : schema.columns()) {
+            if (field.type().isNestedType()) {
+                throw new IllegalArgumentException("Field '" + field.name() + "' is a "
+                        + Schemas.describe(field.type()) + ", which CSV cannot hold. Declare it as a string.");
+            }
+        }
+        return new Csv(Declaration.of(schema), ',');
+    }
+
+    /** Sets what stands between fields: any ASCII character but a quote, a line break or NUL. The default is a comma. */
+    public Csv separator(char character) {
+        if (character > Byte.MAX_VALUE || "\"\r\n\0".indexOf(character) >= 0) {
+            throw new IllegalArgumentException("The separator must be an ASCII character other than a quote, a line"
+                    + " break or NUL, but is " + CsvDecoder.literal(character));
+        }
+        return new Csv(declaration, character);
+    }
+
+    /**
+     * Reads numbers in a date, time or timestamp field as a count since 1970, or since midnight for a time.
+     *
+     * @param unit {@code SECONDS}, {@code MILLIS}, {@code MICROS}, {@code NANOS} or, for a date, {@code DAYS}
+     */
+    public Csv epoch(String field, ChronoUnit unit) {
+        return new Csv(declaration.withEpoch(field, unit), separator);
+    }
+
+    /**
+     * Reads a date, time or timestamp field by a pattern, in place of ISO 8601.
+     *
+     * @param pattern as for {@link java.time.format.DateTimeFormatter}, such as {@code dd/MM/yyyy HH:mm}
+     */
+    public Csv pattern(String field, String pattern) {
+        return new Csv(declaration.withPattern(field, pattern), separator);
+    }
+
+    /** Sets the size above which a message is a bad record. The default is 64 MiB. */
+    public Csv maxMessageBytes(int bytes) {
+        return new Csv(declaration.withMaxMessageBytes(bytes), separator);
+    }
+
+    @Override
+    public Schema schema() {
+        return declaration.schema();
+    }
+
+    @Override
+    public Decoder decoder() {
+        return new CsvDecoder(declaration, separator);
+    }
+
+    @Override
+    public String toString() {
+        return "Csv(" + Schemas.describe(schema()) + ")"
+                + (separator == ',' ? "" : ".separator(" + CsvDecoder.literal(separator) + ")")
+                + declaration.describeOptions();
+    }
+}

@@ -1,0 +1,86 @@
+package dev.tidewater.text;
+
+import dev.tidewater.Format;
+import dev.tidewater.spi.Decoder;
+import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.JsonDecoder;
+import dev.tidewater.text.internal.SkippedNames;
+import dev.tidewater.value.Schemas;
+import java.time.temporal.ChronoUnit;
+import org.apache.iceberg.Schema;
+
+/**
+ * Messages that each hold one JSON object, in UTF-8.
+ *
+ * <pre>{@code
+ * Json.of("user_id long not null, ts timestamptz, tags list<string>").epoch("ts", ChronoUnit.MILLIS)
+ * }</pre>
+ *
+ * <p>The schema is a projection: other fields are skipped, counted and named once in the log. A missing field is null.
+ * A value that its column cannot hold without loss or guesswork makes the message a bad record, as does nesting over
+ * 1,000 levels deep.
+ */
+public final class Json implements Format {
+    private static final long serialVersionUID = 1L;
+
+    private final Declaration declaration;
+    private final SkippedNames skippedNames = new SkippedNames();
+
+    private Json(Declaration declaration) {
+        this.declaration = declaration;
+    }
+
+    /** Reads the fields that this text declares, in the syntax of {@link Schemas#parse}. */
+    public static Json of(String schema) {
+        return of(Schemas.parse(schema));
+    }
+
+    /**
+     * Reads the fields of this schema.
+     *
+     * @throws IllegalArgumentException if it has a type that JSON cannot give, such as a map with structs for keys
+     */
+    public static Json of(Schema schema) {
+        return new Json(Declaration.of(schema));
+    }
+
+    /**
+     * Reads numbers in a date, time or timestamp field as a count since 1970, or since midnight for a time.
+     *
+     * @param field a name or a path: {@code ts}, {@code order.placed}, {@code times.element}, {@code seen.value}
+     * @param unit {@code SECONDS}, {@code MILLIS}, {@code MICROS}, {@code NANOS} or, for a date, {@code DAYS}
+     */
+    public Json epoch(String field, ChronoUnit unit) {
+        return new Json(declaration.withEpoch(field, unit));
+    }
+
+    /**
+     * Reads a date, time or timestamp field by a pattern, in place of ISO 8601.
+     *
+     * @param field a name or a path, as for {@link #epoch}
+     * @param pattern as for {@link java.time.format.DateTimeFormatter}, such as {@code dd/MM/yyyy HH:mm}
+     */
+    public Json pattern(String field, String pattern) {
+        return new Json(declaration.withPattern(field, pattern));
+    }
+
+    /** Sets the size above which a message is a bad record. The default is 64 MiB. */
+    public Json maxMessageBytes(int bytes) {
+        return new Json(declaration.withMaxMessageBytes(bytes));
+    }
+
+    @Override
+    public Schema schema() {
+        return declaration.schema();
+    }
+
+    @Override
+    public Decoder decoder() {
+        return new JsonDecoder(declaration, skippedNames);
+    }
+
+    @Override
+    public String toString() {
+        return "Json(" + Schemas.describe(schema()) + ")" + declaration.describeOptions();
+    }
+}

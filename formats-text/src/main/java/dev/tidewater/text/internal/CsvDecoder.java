@@ -1,0 +1,139 @@
+package dev.tidewater.text.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.value.Utf8;
+import java.util.Arrays;
+import org.apache.iceberg.types.Type;
+
+/** Reads one CSV record from each message. It splits before it converts, so a wrong field count is reported as such. */
+public final class CsvDecoder extends MessageDecoder {
+    private static final String USUAL_SEPARATORS = ",;\t|";
+
+    private final Field[] fields;
+    private final CsvRecord record;
+    private byte[] unquoted = new byte[0];
+
+    public CsvDecoder(Declaration declaration, char separator) {
+        super(declaration);
+        this.fields = new Field[columns().size()];
+        Arrays.setAll(fields, index -> topLevelField(declaration, index));
+        this.record = new CsvRecord(separator, fields.length);
+    }
+
+    /** Returns a character as Java source spells it. */
+    public static String literal(char character) {
+        if (character == '\t') {
+            return "'\\t'";
+        }
+        return character < ' ' ? String.format("'\\u%04x'", (int) character) : "'" + character + "'";
+    }
+
+    @Override
+    int appendRow(byte[] bytes, int from, int to) {
+        int start = Utf8.skipByteOrderMark(bytes, from, to);
+        int end = to;
+        while (start < end && CsvRecord.isLineBreak(bytes[start])) {
+            start++;
+        }
+        while (start < end && CsvRecord.isLineBreak(bytes[end - 1])) {
+            end--;
+        }
+        try {
+            appendRecord(bytes, start, end);
+        } catch (BadRecordException e) {
+            String advice = advice(bytes, start, end);
+            throw advice.isEmpty() ? e : new BadRecordException(e.reason().replaceFirst("\\.$", "") + advice);
+        }
+        return 0;
+    }
+
+    private void appendRecord(byte[] bytes, int from, int to) {
+        int count = record.split(bytes, from, to);
+        if (count != fields.length) {
+            String found = from == to ? "is empty" : "has " + count + (count == 1 ? " field" : " fields");
+            throw new BadRecordException("the record " + found + ", and the schema has " + fields.length
+                    + (from == to ? " fields" : ": " + Utf8.quote(bytes, from, to)));
+        }
+        for (int i = 0; i < fields.length; i++) {
+            Field field = fields[i];
+            CsvRecord.Quoting quoting = record.quoting(i);
+            if (quoting == CsvRecord.Quoting.DOUBLED) {
+                appendUndoubled(field, bytes, record.start(i), record.end(i));
+            } else if (quoting == CsvRecord.Quoting.NONE && isEmpty(field, bytes, record.start(i), record.end(i))) {
+                field.appendNull("empty");
+            } else {
+                field.appendText(bytes, record.start(i), record.end(i));
+            }
+        }
+        rows.endRow();
+    }
+
+    private boolean isEmpty(Field field, byte[] bytes, int from, int to) {
+        return record.skipPadding(bytes, from, to) == to
+                && (from == to || field.column.type().typeId() != Type.TypeID.STRING);
+    }
+
+    private void appendUndoubled(Field field, byte[] bytes, int from, int to) {
+        if (unquoted.length < to - from) {
+            unquoted = new byte[Math.max(to - from, unquoted.length + unquoted.length / 2)];
+        }
+        int length = 0;
+        for (int at = from; at < to; at += bytes[at] == '"' ? 2 : 1) {
+            unquoted[length++] = bytes[at];
+        }
+        field.appendText(unquoted, 0, length);
+    }
+
+    /** Looks for the usual reasons why a whole message does not fit. */
+    private String advice(byte[] bytes, int from, int to) {
+        String advice = encodingAdvice(bytes, from, to);
+        if (!advice.isEmpty()) {
+            return advice;
+        }
+        int lineEnd = from;
+        while (lineEnd < to && !CsvRecord.isLineBreak(bytes[lineEnd])) {
+            lineEnd++;
+        }
+        CsvRecord line = record;
+        if (!fits(line, bytes, from, lineEnd) && !fits(line, bytes, from, to)) {
+            for (char other : USUAL_SEPARATORS.toCharArray()) {
+                CsvRecord split = new CsvRecord(other, fields.length);
+                if (fields.length > 1 && fits(split, bytes, from, lineEnd)) {
+                    advice = ". It seems to be separated by " + literal(other) + ": add .separator(" + literal(other)
+                            + ") to the format";
+                    line = split;
+                    break;
+                }
+            }
+        }
+        if (isHeader(line, bytes, from, lineEnd)) {
+            advice += ". It looks like a header line, which a message must not have";
+        }
+        return advice.isEmpty() ? "" : advice + ".";
+    }
+
+    private boolean fits(CsvRecord split, byte[] bytes, int from, int to) {
+        return count(split, bytes, from, to) == fields.length;
+    }
+
+    /** Whether most of the fields are the names of their columns. */
+    private boolean isHeader(CsvRecord split, byte[] bytes, int from, int to) {
+        int count = Math.min(count(split, bytes, from, to), fields.length);
+        int names = 0;
+        for (int i = 0; i < count; i++) {
+            String text = new String(bytes, split.start(i), split.end(i) - split.start(i), UTF_8);
+            names += text.strip().equalsIgnoreCase(fields[i].path) ? 1 : 0;
+        }
+        return names > count / 2;
+    }
+
+    private static int count(CsvRecord split, byte[] bytes, int from, int to) {
+        try {
+            return split.split(bytes, from, to);
+        } catch (BadRecordException e) {
+            return 0;
+        }
+    }
+}

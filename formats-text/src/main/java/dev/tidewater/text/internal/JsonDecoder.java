@@ -1,0 +1,61 @@
+package dev.tidewater.text.internal;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.value.Utf8;
+import org.apache.iceberg.types.Types;
+
+/** Reads one JSON object from each message, and says where in the message its syntax fails. */
+public final class JsonDecoder extends MessageDecoder {
+    private static final int NO_FIELD_ID = -1;
+
+    private final JsonField root;
+    private final JsonReader reader;
+
+    public JsonDecoder(Declaration declaration, SkippedNames skippedNames) {
+        super(declaration);
+        Types.NestedField message = Types.NestedField.required(NO_FIELD_ID, "message", rows.type());
+        this.root = new JsonField(declaration, "", message, rows, 0);
+        this.reader = new JsonReader(skippedNames);
+    }
+
+    @Override
+    int appendRow(byte[] bytes, int from, int to) {
+        int start = JsonSyntax.peek(bytes, from, to) == '{' ? from : findObject(bytes, from, to);
+        try {
+            reader.skippedFields = 0;
+            int end = JsonSyntax.skipSpace(bytes, reader.readStruct(root, bytes, start, to), to);
+            if (end < to) {
+                throw new JsonSyntaxException(end, "text follows the object, and one message must be one record");
+            }
+            return reader.skippedFields;
+        } catch (JsonSyntaxException e) {
+            throw describe(e, bytes, from, to);
+        }
+    }
+
+    private static int findObject(byte[] bytes, int from, int to) {
+        int start = JsonSyntax.skipSpace(bytes, Utf8.skipByteOrderMark(bytes, from, to), to);
+        if (start == to) {
+            throw new BadRecordException("the message is empty, and must be a JSON object");
+        }
+        if (bytes[start] == '{') {
+            return start;
+        }
+        String advice =
+                switch (bytes[start]) {
+                    case '[' -> ". It is an array, and one message must be one record.";
+                    case '"' -> ". It is a string, as when an object is serialized twice.";
+                    default -> encodingAdvice(bytes, from, to);
+                };
+        throw new BadRecordException(
+                "the message is " + Utf8.quote(bytes, start, to) + ", which is not a JSON object" + advice);
+    }
+
+    private static BadRecordException describe(JsonSyntaxException e, byte[] bytes, int from, int to) {
+        String subject = e.path.isEmpty() ? "the message" : "field '" + e.path + "'";
+        String place = e.index >= to
+                ? " is cut off after byte " + (to - from)
+                : " is not valid JSON at byte " + (e.index - from + 1) + ", " + Utf8.quote(bytes, e.index, to);
+        return new BadRecordException(subject + place + ": " + e.getMessage() + encodingAdvice(bytes, from, to));
+    }
+}

@@ -1,0 +1,77 @@
+package dev.tidewater.text.internal;
+
+import dev.tidewater.column.Column;
+import dev.tidewater.column.RepeatedColumn;
+import dev.tidewater.column.StructColumn;
+import java.util.List;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** A field as the JSON decoder sees it: its kind, and the fields within it. */
+final class JsonField extends Field {
+    // Each kind has its own call site in the decoder, where the JIT sees one parser class and so can inline it.
+    static final int STRING = 0;
+    static final int INTEGER = 1;
+    static final int FLOATING_POINT = 2;
+    static final int DECIMAL = 3;
+    static final int BOOLEAN = 4;
+    static final int TIMESTAMP = 5;
+    static final int DATE_OR_TIME = 6;
+    static final int DECLARED_SPELLING = 7;
+    static final int ENCODED_BYTES = 8;
+    static final int STRUCT = 9;
+    static final int LIST = 10;
+    static final int MAP = 11;
+
+    final int kind;
+    /** How many objects and arrays lie around this field's value. */
+    final int depth;
+    /** A struct's fields, a list's element, or a map's key and value. */
+    final JsonField[] children;
+    /** The keys of a struct, from when it is first read. */
+    @Nullable
+    KeyTable keys;
+
+    // The members of the enclosing object whose keys are this field's name in another case: how many there are, where
+    // the last one's value starts, and that object's number, without which the other two are left over from before.
+    int caseVariants;
+    int caseVariantAt;
+    long caseVariantObject;
+    boolean caseVariantLogged;
+
+    JsonField(Declaration declaration, String path, Types.NestedField field, Column column, int depth) {
+        super(declaration, path, field, column);
+        this.kind = hasDeclaredSpelling ? DECLARED_SPELLING : kindOf(column);
+        this.depth = depth;
+        List<Column> columns = childrenOf(column);
+        this.children = new JsonField[columns.size()];
+        for (int i = 0; i < children.length; i++) {
+            Types.NestedField child = field.type().asNestedType().fields().get(i);
+            String childPath = depth == 0 ? child.name() : path + "." + child.name();
+            children[i] = new JsonField(declaration, childPath, child, columns.get(i), depth + 1);
+        }
+    }
+
+    private static List<Column> childrenOf(Column column) {
+        if (column instanceof StructColumn struct) {
+            return struct.fields();
+        }
+        return column instanceof RepeatedColumn repeated ? repeated.children() : List.of();
+    }
+
+    private static int kindOf(Column column) {
+        return switch (column.type().typeId()) {
+            case STRING -> STRING;
+            case INTEGER, LONG -> INTEGER;
+            case FLOAT, DOUBLE -> FLOATING_POINT;
+            case DECIMAL -> DECIMAL;
+            case BOOLEAN -> BOOLEAN;
+            case TIMESTAMP, TIMESTAMP_NANO -> TIMESTAMP;
+            case DATE, TIME -> DATE_OR_TIME;
+            case STRUCT -> STRUCT;
+            case LIST -> LIST;
+            case MAP -> MAP;
+            default -> ENCODED_BYTES;
+        };
+    }
+}

@@ -1,0 +1,78 @@
+package dev.tidewater.text.internal;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Column;
+import dev.tidewater.column.StructColumn;
+import dev.tidewater.spi.Decoder;
+import java.util.List;
+import java.util.Objects;
+import org.apache.iceberg.types.Types;
+
+/** What every text format does around a message: it limits the size, and takes back the row of one that fails. */
+abstract class MessageDecoder implements Decoder {
+    final StructColumn rows;
+
+    private final int maxMessageBytes;
+    private long skippedFields;
+
+    MessageDecoder(Declaration declaration) {
+        this.rows = (StructColumn) Column.of(declaration.schema().asStruct());
+        this.maxMessageBytes = declaration.maxMessageBytes();
+    }
+
+    @Override
+    public final void decode(byte[] bytes, int offset, int length) {
+        Objects.checkFromIndexSize(offset, length, bytes.length);
+        if (length > maxMessageBytes) {
+            throw tooLarge(length);
+        }
+        int before = rows.size();
+        try {
+            skippedFields += appendRow(bytes, offset, offset + length);
+        } catch (BadRecordException e) {
+            rows.truncate(before);
+            throw e;
+        }
+    }
+
+    @Override
+    public final List<Column> columns() {
+        return rows.fields();
+    }
+
+    @Override
+    public final long skippedFields() {
+        return skippedFields;
+    }
+
+    @Override
+    public final void clear() {
+        rows.clear();
+        skippedFields = 0;
+    }
+
+    /** Appends one row to {@link #rows}, and returns how many fields outside the schema the message had. */
+    abstract int appendRow(byte[] bytes, int from, int to);
+
+    final Field topLevelField(Declaration declaration, int index) {
+        Types.NestedField field = declaration.schema().columns().get(index);
+        return new Field(declaration, field.name(), field, columns().get(index));
+    }
+
+    /** Names the cause of a failure if the message starts as those of another encoding do; otherwise is empty. */
+    static String encodingAdvice(byte[] bytes, int from, int to) {
+        if (to - from < 2) {
+            return "";
+        }
+        int start = (bytes[from] & 0xFF) << Byte.SIZE | (bytes[from + 1] & 0xFF);
+        if (start == 0xFFFE || start == 0xFEFF || (bytes[from] > 0 && bytes[from + 1] == 0)) {
+            return ". The message looks like UTF-16, and must be UTF-8.";
+        }
+        return start == 0 ? ". The message starts with zero bytes, as a schema registry's framing does." : "";
+    }
+
+    private BadRecordException tooLarge(int length) {
+        return new BadRecordException("the message has " + length + " bytes, and the limit is " + maxMessageBytes
+                + ". To raise it, add .maxMessageBytes(...) to the format.");
+    }
+}

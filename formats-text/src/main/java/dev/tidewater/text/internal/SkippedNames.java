@@ -1,0 +1,28 @@
+package dev.tidewater.text.internal;
+
+import java.io.Serializable;
+import java.util.HashSet;
+import org.slf4j.LoggerFactory;
+
+/** Names each field outside the schema once in the log, for all the decoders of one format. */
+public final class SkippedNames implements Serializable {
+    private static final long serialVersionUID = 1L;
+    private static final int MAX_NAMES = 100;
+
+    private final HashSet<String> named = new HashSet<>();
+
+    /** Whether a further name would still be logged. */
+    synchronized boolean hasRoom() {
+        return named.size() < MAX_NAMES;
+    }
+
+    synchronized void add(String name) {
+        if (hasRoom() && named.add(name)) {
+            LoggerFactory.getLogger(SkippedNames.class)
+                    .warn(
+                            "Skipping the JSON field {}, which is not in the schema.{}",
+                            name,
+                            hasRoom() ? "" : " Further skipped fields are counted, but not named.");
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Formats for messages of text: {@link dev.tidewater.text.Json}, {@link dev.tidewater.text.Csv} and plain text. */
+@NullMarked
+package dev.tidewater.text;
+
+import org.jspecify.annotations.NullMarked;
