@@ -29,7 +29,7 @@ record Options(
               --messages N          default: 10000000, and fewer for wide and large
               --rounds N            default: 3
               --table-partitions N  buckets of user_id, such as 30 or 1000 (default: 1, unpartitioned)
-              --heap SIZE           every contender's largest heap (default: 4g)
+              --heap SIZE           every contender's largest heap (default: 4g, and 12g above 100 table partitions)
               --jvm-flag FLAG       one more flag for every contender; repeatable; {name} becomes the contender's
               --data DIR            keep the broker's data there, and reuse the messages that it holds
             """.formatted(Suite.ALL, Shapes.all());
@@ -43,7 +43,7 @@ record Options(
         long messages = 0;
         int rounds = 3;
         int tablePartitions = 1;
-        String heap = "4g";
+        String heap = null;
         List<String> extraFlags = new ArrayList<>();
         Path data = null;
         while (words.hasNext()) {
@@ -63,6 +63,10 @@ record Options(
                 case "--data" -> data = Path.of(valueOf(option, words));
                 default -> throw new IllegalArgumentException("Unknown option " + option);
             }
+        }
+        if (heap == null) {
+            // With a thousand open files, the peers would spend much of their time collecting a small heap.
+            heap = tablePartitions > 100 ? "12g" : "4g";
         }
         List<String> flags = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xmx" + heap));
         flags.addAll(extraFlags);
