@@ -79,7 +79,8 @@ public final class Ledger implements AutoCloseable {
         }
         if (lastStored == null || lastStored.generation() < results.get(0).generation()) {
             // Another coordinator made the claim.
-            Position found = read().orElseThrow(() -> new PipelineException("the position is gone." + Positions.REPAIR));
+            Position found =
+                    read().orElseThrow(() -> new PipelineException("the position is gone." + Positions.REPAIR));
             requireOurs(found);
             lastStored = found;
         }
@@ -163,7 +164,8 @@ public final class Ledger implements AutoCloseable {
 
     private SinkCommitter committer() {
         if (committer == null) {
-            committer = pipeline.sink().openCommitter(pipeline.name(), pipeline.flow().schema());
+            committer = pipeline.sink()
+                    .openCommitter(pipeline.name(), pipeline.flow().schema());
         }
         return committer;
     }

@@ -1,9 +1,12 @@
 package dev.tidewater.spi.engine;
 
 import dev.tidewater.Counter;
+import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Source;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
+import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.MemoryBudget;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SplitRange;
@@ -17,7 +20,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The task loop: reads its ranges, transforms the batches and writes them, all on the calling thread. An engine calls
@@ -26,37 +31,38 @@ import org.apache.iceberg.Schema;
  * <p>One thread uses a task. After it has thrown it can only be closed, and the run recovers by a new claim.
  */
 public final class Task implements AutoCloseable {
+    private final Source source;
     private final long generation;
     private final List<Stage> stages;
     private final MemoryBudget.Share memory;
     private final SinkWriter writer;
-    private final SplitReader reader;
     private final SplitReader.Output output = new ReaderOutput();
     private final Map<String, Cursor> cursors = new LinkedHashMap<>();
     private final Map<String, String> sourceIdentity = new HashMap<>();
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+    private @Nullable SplitReader reader;
     private int unfinished;
     private int behind;
     private boolean moved;
     private boolean failed;
 
-    /** Connects to the source and the sink. */
+    /** Connects to the sink. The source is connected with the first assignment. */
     public Task(TaskSpec spec) {
+        source = spec.flow().source();
         generation = spec.generation();
         stages = bind(spec);
         memory = MemoryBudget.OF_THIS_JVM.join();
-        SinkWriter opened = null;
         try {
-            opened = spec.writers().open(memory);
-            reader = spec.flow().source().openReader();
-            writer = opened;
+            writer = spec.writers().open(memory);
         } catch (RuntimeException | Error e) {
             memory.close();
-            if (opened != null) {
-                opened.close();
-            }
             throw e;
         }
+    }
+
+    /** A task that lends its batches to the engine instead of a sink. Its results serve only for their ranges. */
+    public static Task handingOver(Flow flow, Consumer<Batch> rows) {
+        return new Task(new TaskSpec(flow, memoryLimit -> new HandOverWriter(rows), 0));
     }
 
     /** Adds ranges to read, of splits that this task has not had before. */
@@ -69,14 +75,32 @@ public final class Task implements AutoCloseable {
             unfinished++;
             behind += assignment.backlog() > 0 ? 1 : 0;
         }
+        if (reader == null) {
+            reader = source.openReader();
+        }
         reader.assign(work.stream().map(Assignment::range).toList());
     }
 
     /** Moves a little data, waiting at most about this long for some. */
     public void poll(Duration timeout) {
+        if (reader == null) {
+            throw new IllegalStateException("This task has been assigned nothing to read");
+        }
         beginStep();
         reader.poll(timeout, output);
         failed = false;
+    }
+
+    /** Transforms and writes a batch of {@link EngineRows}. */
+    public void push(Batch batch) {
+        beginStep();
+        output.emit(batch);
+        failed = false;
+    }
+
+    /** A counter's value since the last flush, for an engine's live metrics. */
+    public long count(Counter counter) {
+        return counts.getOrDefault(counter, 0L);
     }
 
     /** Whether every range has been read to its end. */
@@ -123,7 +147,9 @@ public final class Task implements AutoCloseable {
     public void close() {
         try (memory;
                 writer) {
-            reader.close();
+            if (reader != null) {
+                reader.close();
+            }
         }
     }
 

@@ -8,6 +8,7 @@ import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.EngineRows;
 import dev.tidewater.spi.engine.Failures;
 import java.time.Duration;
 import java.util.Optional;
@@ -43,6 +44,7 @@ public final class EmbeddedJob implements Job {
     public static Job start(Pipeline pipeline, boolean whatIsThereNow, Parallelism parallelism) {
         Coordinator coordinator = null;
         try {
+            EngineRows.refuseUnless(pipeline.flow().source(), source -> false);
             coordinator = Coordinator.submit(pipeline, whatIsThereNow);
             return new EmbeddedJob(coordinator, coordinator.claim(), parallelism);
         } catch (RuntimeException e) {

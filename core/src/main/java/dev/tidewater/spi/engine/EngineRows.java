@@ -1,0 +1,80 @@
+package dev.tidewater.spi.engine;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.Source;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.Split;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.SplitReader;
+import java.util.List;
+import java.util.Map;
+import java.util.Optional;
+import java.util.function.Predicate;
+
+/**
+ * Rows that an engine computes and {@linkplain Task#push pushes} into tasks, such as a Spark {@code Dataset}. They have
+ * no offsets, so the position counts deliveries instead: the engine commits the tasks' results together with one
+ * {@link #delivery}, and so once or not at all.
+ */
+public abstract class EngineRows implements Source {
+    /** The id of the one split, whose offset is the number of deliveries so far. */
+    public static final String DELIVERIES = "deliveries";
+
+    private static final long serialVersionUID = 1L;
+    private static final Map<String, String> IDENTITY = Map.of("kind", "engine rows");
+
+    /** For an engine's own source. */
+    protected EngineRows() {}
+
+    /** The result that moves the position past one delivery, counted from zero. */
+    public static TaskResult delivery(long generation, long number) {
+        SplitRange range = new SplitRange(new Deliveries(), number, number + 1);
+        return new TaskResult(generation, List.of(range), IDENTITY, List.of(), Map.of());
+    }
+
+    /** Refuses a source of another engine's rows, before anything is claimed. */
+    public static void refuseUnless(Source source, Predicate<EngineRows> isOurs) {
+        if (source instanceof EngineRows rows && !isOurs.test(rows)) {
+            throw rows.wrongEngine();
+        }
+    }
+
+    /** Finds one range: the next delivery. */
+    @Override
+    public final SplitEnumerator openEnumerator() {
+        return new SplitEnumerator() {
+            @Override
+            public Discovery discover(Optional<SourcePosition> stored) {
+                if (stored.isPresent() && !stored.get().offsets().containsKey(DELIVERIES)) {
+                    throw new PipelineException("its name was last used for another source. To write " + EngineRows.this
+                            + " to this destination, run the pipeline under a new name.");
+                }
+                long next = stored.map(position -> position.offsets().get(DELIVERIES))
+                        .orElse(0L);
+                SplitRange range = new SplitRange(new Deliveries(), next, next + 1);
+                return new Discovery(IDENTITY, List.of(range), Map.of(DELIVERIES, range.to()), true);
+            }
+
+            @Override
+            public void close() {}
+        };
+    }
+
+    @Override
+    public final SplitReader openReader() {
+        throw wrongEngine();
+    }
+
+    private PipelineException wrongEngine() {
+        return new PipelineException(this + " can be read only by the engine that it belongs to");
+    }
+
+    private record Deliveries() implements Split {
+        @Override
+        public String id() {
+            return DELIVERIES;
+        }
+    }
+}
