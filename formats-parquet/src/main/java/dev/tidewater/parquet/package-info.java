@@ -1,0 +1,5 @@
+/** Writes column batches to Parquet files for Iceberg tables. Start at {@link ParquetWriterFactory}. */
+@NullMarked
+package dev.tidewater.parquet;
+
+import org.jspecify.annotations.NullMarked;
