@@ -26,11 +26,16 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
     </dependency>
+    <dependency>
+      <groupId>org.xerial.snappy</groupId>
+      <artifactId>snappy-java</artifactId>
+    </dependency>
 
     <!-- Bundled into this jar. Optional, so that no other module or user sees the originals. -->
     <dependency>
-      <groupId>org.apache.parquet</groupId>
-      <artifactId>parquet-hadoop</artifactId>
+      <groupId>io.airlift</groupId>
+      <artifactId>aircompressor</artifactId>
+      <version>2.0.3</version>
       <optional>true</optional>
     </dependency>
     <dependency>
@@ -54,13 +59,12 @@
       <optional>true</optional>
     </dependency>
 
-    <!-- javac needs the Hadoop types in parquet-java's overloads; writing does not load them. -->
+    <!-- For Iceberg's reader and writer, which the tests compare with. -->
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-api</artifactId>
-      <scope>provided</scope>
+      <scope>test</scope>
     </dependency>
-
     <dependency>
       <groupId>org.apache.hadoop</groupId>
       <artifactId>hadoop-client-runtime</artifactId>
@@ -75,13 +79,31 @@
 
   <build>
     <plugins>
+      <!-- RandomTables, for the tests of modules that write through this one. -->
+      <plugin>
+        <artifactId>maven-jar-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>test-jar</id>
+            <phase>${tidewater.jar.phase}</phase>
+            <goals>
+              <goal>test-jar</goal>
+            </goals>
+            <configuration>
+              <includes>
+                <include>**/RandomTables*</include>
+              </includes>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
       <plugin>
         <artifactId>maven-shade-plugin</artifactId>
         <configuration>
           <artifactSet>
             <includes>
               <include>org.apache.parquet:*</include>
-              <include>org.locationtech.jts:jts-core</include>
+              <include>io.airlift:aircompressor</include>
             </includes>
           </artifactSet>
           <relocations>
@@ -90,8 +112,8 @@
               <shadedPattern>dev.tidewater.shaded.org.apache.parquet</shadedPattern>
             </relocation>
             <relocation>
-              <pattern>org.locationtech.jts</pattern>
-              <shadedPattern>dev.tidewater.shaded.org.locationtech.jts</shadedPattern>
+              <pattern>io.airlift</pattern>
+              <shadedPattern>dev.tidewater.shaded.io.airlift</shadedPattern>
             </relocation>
             <relocation>
               <pattern>shaded.parquet</pattern>

@@ -3,6 +3,7 @@ package dev.tidewater.parquet.internal;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import java.util.Arrays;
+import org.apache.iceberg.types.Type.TypeID;
 
 /** UUIDs, fixed-length binaries, and decimals of over 18 digits, which are cut to the bytes that their precision needs. */
 final class FixedValues extends Values {
@@ -52,6 +53,11 @@ final class FixedValues extends Values {
                 min = position;
             } else if (compare(bytes, position, bytes, max, leaf) > 0) {
                 max = position;
+            }
+        }
+        if (leaf.type.typeId() == TypeID.UUID) {
+            for (int position = START; position < plain.size; position += width) {
+                page.uuidSigns |= 1 << ((bytes[position] >> 7 & 2) | (bytes[position + Long.BYTES] >> 7 & 1));
             }
         }
         page.setBounds(Arrays.copyOfRange(bytes, min, min + width), Arrays.copyOfRange(bytes, max, max + width));

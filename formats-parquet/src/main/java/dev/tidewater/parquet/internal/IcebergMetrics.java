@@ -37,7 +37,7 @@ final class IcebergMetrics {
             if (isFloat) {
                 nans.put(leaf.id, column.nans);
             }
-            if (leaf.metricsBoundLength > 0 && column.min != null && column.max != null) {
+            if (leaf.metricsBoundLength > 0 && column.min != null && column.max != null && column.hasPortableBounds()) {
                 types.put(leaf.id, leaf.type);
                 putBound(lower, leaf, Truncation.lower(leaf, column.min, leaf.metricsBoundLength));
                 putBound(upper, leaf, Truncation.upper(leaf, column.max, leaf.metricsBoundLength));

@@ -20,6 +20,9 @@ final class Summary {
     long nulls;
     long nans;
     long storedBytes;
+    /** For UUIDs, a bit for each combination of the two halves' signs that was seen. */
+    int uuidSigns;
+
     byte @Nullable [] min;
     byte @Nullable [] max;
 
@@ -36,6 +39,7 @@ final class Summary {
         values += part.values;
         nulls += part.nulls;
         nans += part.nans;
+        uuidSigns |= part.uuidSigns;
         storedBytes += part.storedBytes;
         if (part.min != null && (min == null || leaf.compare(part.min, min) < 0)) {
             min = part.min;
@@ -68,11 +72,19 @@ final class Summary {
         return isZero ? Bytes.of(negative ? 1L << (bound.length * Byte.SIZE - 1) : 0, bound.length) : bound;
     }
 
+    /**
+     * Whether every reader takes the bounds to mean the same. Parquet orders UUIDs as unsigned bytes and Iceberg's Java
+     * filters order them as two signed numbers, so bounds across a sign would make one of the two skip rows.
+     */
+    boolean hasPortableBounds() {
+        return min != null && max != null && Integer.bitCount(uuidSigns) <= 1;
+    }
+
     Statistics toStatistics() {
         Statistics statistics = new Statistics().setNull_count(nulls);
         byte[] lower = lowerBound(CHUNK_BOUND_LENGTH);
         byte[] upper = upperBound(CHUNK_BOUND_LENGTH);
-        if (lower != null && upper != null) {
+        if (lower != null && upper != null && hasPortableBounds()) {
             statistics.setMin_value(ByteBuffer.wrap(lower)).setMax_value(ByteBuffer.wrap(upper));
             if (leaf.physicalType == Type.BYTE_ARRAY) {
                 // Truncation returns the same array where it cut nothing.
