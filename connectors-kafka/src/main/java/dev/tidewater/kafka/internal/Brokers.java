@@ -55,7 +55,7 @@ final class Brokers implements AutoCloseable {
         for (int look = 1; ; look++) {
             List<TopicDescription> found = new ArrayList<>();
             List<String> missing = new ArrayList<>();
-            describe(names).forEach((name, answer) -> ifItExists(answer)
+            describe(names).forEach((name, answer) -> ifItExists(name, answer)
                     .ifPresentOrElse(found::add, () -> missing.add(name)));
             if (missing.isEmpty() || selection instanceof TopicSelection.Matching) {
                 return found;
@@ -99,9 +99,9 @@ final class Brokers implements AutoCloseable {
                 .toList();
     }
 
-    private Optional<TopicDescription> ifItExists(KafkaFuture<TopicDescription> answer) {
+    private Optional<TopicDescription> ifItExists(String topic, KafkaFuture<TopicDescription> answer) {
         try {
-            return Optional.of(await(answer, "reading a topic's partitions"));
+            return Optional.of(await(answer, "reading the partitions of topic '" + topic + "'"));
         } catch (PipelineException e) {
             if (e.getCause() instanceof UnknownTopicOrPartitionException) {
                 return Optional.empty();

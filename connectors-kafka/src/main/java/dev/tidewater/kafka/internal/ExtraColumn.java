@@ -12,10 +12,9 @@ import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.value.Utf8;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
-import java.nio.charset.CharacterCodingException;
-import java.nio.charset.CharsetDecoder;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -49,15 +48,13 @@ public sealed interface ExtraColumn extends Serializable {
 
         @Override
         public Filler fillerOf(Column column) {
-            CharsetDecoder utf8 = UTF_8.newDecoder();
             return message -> {
                 ByteBuffer key = message.key();
-                try {
-                    if (key != null) {
-                        utf8.decode(key.duplicate());
+                if (key != null) {
+                    int end = key.arrayOffset() + key.limit();
+                    if (Utf8.validUntil(key.array(), end - key.remaining(), end) < end) {
+                        throw new BadRecordException("the key is not valid UTF-8; withBinaryKey() keeps any bytes");
                     }
-                } catch (CharacterCodingException e) {
-                    throw new BadRecordException("the key is not valid UTF-8; withBinaryKey() keeps any bytes");
                 }
                 appendBytes((BytesColumn) column, key);
             };
