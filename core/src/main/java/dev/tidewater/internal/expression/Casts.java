@@ -14,7 +14,7 @@ import org.apache.iceberg.types.Types;
 /** Which types cast to which, and how. */
 final class Casts {
     private static final String UNIT_ADVICE = ", because a number does not say what it counts. Give the field this"
-            + " type in the format's schema, and declare its unit there";
+            + " type in the format's schema, and declare its unit there: .epoch(field, ChronoUnit.MILLIS)";
 
     private Casts() {}
 

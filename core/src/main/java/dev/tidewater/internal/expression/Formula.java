@@ -64,8 +64,16 @@ public final class Formula {
         if (lexemes.isEmpty()) {
             throw new PipelineException("an expression is missing");
         }
-        Syntax lone = lexemes.size() == 1 ? lexemes.get(0).operand() : null;
-        return lone != null ? lone : SqlParser.parse(lexemes);
+        // An operand alone, or one comparison of two, has no structure to find, and the parser is slow to load.
+        Syntax first = lexemes.get(0).operand();
+        Syntax last = lexemes.get(lexemes.size() - 1).operand();
+        if (first != null && lexemes.size() == 1) {
+            return first;
+        }
+        if (first != null && last != null && lexemes.size() == 3 && lexemes.get(1).isComparison()) {
+            return new Syntax.Operation(lexemes.get(1).text(), first, last);
+        }
+        return SqlParser.parse(lexemes);
     }
 
     /** Runs a step of binding, and puts the expression in front of any error. */

@@ -26,6 +26,10 @@ record Lexeme(Kind kind, String text, int start, @Nullable Syntax operand) {
         return kind == Kind.SYMBOL && text.equals(symbol);
     }
 
+    boolean isComparison() {
+        return is("=") || is("<>") || is("!=") || is("<") || is("<=") || is(">") || is(">=");
+    }
+
     /** How the depth of nesting changes here. */
     int nesting() {
         if (is("(") || is("CASE")) {

@@ -6,19 +6,15 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.internal.expression.Syntax.Operation;
 import java.math.BigDecimal;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
-import java.util.Locale;
-import java.util.Set;
-import java.util.regex.Matcher;
-import java.util.regex.Pattern;
 import net.sf.jsqlparser.expression.BinaryExpression;
 import net.sf.jsqlparser.expression.CaseExpression;
 import net.sf.jsqlparser.expression.Expression;
 import net.sf.jsqlparser.expression.Function;
 import net.sf.jsqlparser.expression.NotExpression;
 import net.sf.jsqlparser.expression.SignedExpression;
+import net.sf.jsqlparser.expression.StringValue;
 import net.sf.jsqlparser.expression.WhenClause;
 import net.sf.jsqlparser.expression.operators.conditional.AndExpression;
 import net.sf.jsqlparser.expression.operators.conditional.OrExpression;
@@ -38,21 +34,13 @@ import net.sf.jsqlparser.schema.Column;
 
 /**
  * Gives lexemes their structure, with JSqlParser. No other class refers to it, so it is loaded only when needed.
- *
- * <p>The parser sees the lexemes with each name, literal and type replaced by {@code x} and its index. It thus
- * meets no keyword but ours, and cannot accept a modifier that we would then drop.
  */
 final class SqlParser {
-    private static final int MAX_DEPTH = 200;
-    private static final Set<String> TRUTH_VALUES = Set.of("TRUE", "FALSE", "NULL");
-
-    private final List<Lexeme> lexemes;
-    private final int[] maskedStarts;
+    private final MaskedText text;
     private int depth;
 
     private SqlParser(List<Lexeme> lexemes) {
-        this.lexemes = lexemes;
-        this.maskedStarts = new int[lexemes.size()];
+        this.text = new MaskedText(lexemes);
     }
 
     static Syntax parse(List<Lexeme> lexemes) {
@@ -61,7 +49,7 @@ final class SqlParser {
     }
 
     private Expression parseWhole() {
-        CCJSqlParser parser = new CCJSqlParser(new StringProvider(masked()));
+        CCJSqlParser parser = new CCJSqlParser(new StringProvider(text.masked()));
         try {
             Expression tree = parser.Expression();
             if (parser.getToken(1).kind != CCJSqlParserConstants.EOF) {
@@ -73,43 +61,9 @@ final class SqlParser {
         }
     }
 
-    private String masked() {
-        StringBuilder masked = new StringBuilder();
-        int negations = 0;
-        for (int i = 0; i < lexemes.size(); i++) {
-            Lexeme lexeme = lexemes.get(i);
-            maskedStarts[i] = masked.length();
-            // The parser recurses for each NOT, until AND, OR or a comma ends their operand.
-            if (lexeme.is("NOT") && ++negations > MAX_DEPTH) {
-                throw tooDeep();
-            } else if (lexeme.is("AND") || lexeme.is("OR") || lexeme.is("WHEN") || lexeme.is(",")) {
-                negations = 0;
-            }
-            if (lexeme.kind() == Lexeme.Kind.SYMBOL) {
-                masked.append(lexeme.text());
-            } else if (i > 0 && followsIs(i) && TRUTH_VALUES.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
-                masked.append(lexeme.text());
-            } else {
-                // A cast passes as a function of its operand and its type.
-                masked.append(lexeme.kind() == Lexeme.Kind.TYPE ? ",x" : "x").append(i);
-            }
-            masked.append(' ');
-        }
-        // The parser takes Oracle's outer join marker after almost any operand.
-        if (masked.indexOf("( + )") >= 0) {
-            throw unsupported("(+)");
-        }
-        return masked.toString();
-    }
-
-    private boolean followsIs(int index) {
-        Lexeme previous = lexemes.get(index - 1);
-        return previous.is("IS") || (previous.is("NOT") && index > 1 && followsIs(index - 1));
-    }
-
     private Syntax convert(Expression node) {
-        if (++depth > MAX_DEPTH) {
-            throw tooDeep();
+        if (++depth > MaskedText.MAX_DEPTH) {
+            throw MaskedText.tooDeep();
         }
         Syntax syntax = node instanceof BinaryExpression binary ? binary(binary) : other(node);
         depth--;
@@ -158,11 +112,10 @@ final class SqlParser {
 
     private Syntax other(Expression node) {
         if (node instanceof Column column) {
-            Lexeme lexeme = lexeme(column.toString());
-            if (lexeme.operand() == null) {
-                throw lexeme.unexpected();
-            }
-            return lexeme.operand();
+            return text.operand(column.toString());
+        }
+        if (node instanceof StringValue escape) {
+            return text.operand(escape.getValue());
         }
         if (node instanceof ParenthesedExpressionList<?> list && list.size() == 1) {
             return convert(list.get(0));
@@ -196,7 +149,7 @@ final class SqlParser {
         if (node instanceof Function function) {
             return call(function);
         }
-        throw unsupported(node.toString());
+        throw text.unsupported(node.toString());
     }
 
     private Syntax signed(SignedExpression node) {
@@ -235,7 +188,7 @@ final class SqlParser {
     private Syntax call(Function node) {
         List<? extends Expression> arguments =
                 node.getParameters() == null ? List.of() : node.getParameters();
-        String name = lexeme(node.getName()).text();
+        String name = text.lexeme(node.getName()).text();
         int last = arguments.size() - 1;
         Syntax call;
         if (!name.equals("cast") && !name.endsWith("_cast")) {
@@ -243,44 +196,24 @@ final class SqlParser {
         } else if (name.equals("cast")
                 && last == 1
                 && arguments.get(last) instanceof Column type
-                && lexeme(type.toString()).kind() == Lexeme.Kind.TYPE) {
+                && text.lexeme(type.toString()).kind() == Lexeme.Kind.TYPE) {
             call = new Syntax.Cast(
-                    convert(arguments.get(0)), lexeme(type.toString()).text());
+                    convert(arguments.get(0)), text.lexeme(type.toString()).text());
         } else {
             throw new PipelineException("this use of " + name + " is not supported; write CAST(value AS type)");
         }
         // Whatever else the parser took with the call, such as DISTINCT, shows in how it prints it.
         String plain = arguments.stream().map(Object::toString).collect(joining(", ", node.getName() + "(", ")"));
         if (!plain.equals(node.toString())) {
-            throw unsupported(node.toString());
+            throw text.unsupported(node.toString());
         }
         return call;
     }
 
-    private Lexeme lexeme(String mask) {
-        if (!mask.startsWith("x") || !mask.chars().skip(1).allMatch(Character::isDigit)) {
-            throw unsupported(mask);
-        }
-        return lexemes.get(Integer.parseInt(mask.substring(1)));
-    }
-
     private PipelineException unexpected(Token token) {
-        if (token.kind == CCJSqlParserConstants.EOF) {
-            return new PipelineException("it ends too soon");
-        }
-        int found = Arrays.binarySearch(maskedStarts, token.beginColumn - 1);
-        return lexemes.get(found >= 0 ? found : -found - 2).unexpected();
-    }
-
-    private PipelineException unsupported(String masked) {
-        String written = Pattern.compile("x\\d+")
-                .matcher(masked)
-                .replaceAll(mask -> Matcher.quoteReplacement(lexeme(mask.group()).text()));
-        return new PipelineException(Formula.quote(written) + " is not supported");
-    }
-
-    private static PipelineException tooDeep() {
-        return new PipelineException("operators are nested deeper than the limit of " + MAX_DEPTH);
+        return token.kind == CCJSqlParserConstants.EOF
+                ? new PipelineException("it ends too soon")
+                : text.lexemeAt(token.beginColumn - 1).unexpected();
     }
 
     private static Syntax negatedIf(boolean negated, Syntax operand) {

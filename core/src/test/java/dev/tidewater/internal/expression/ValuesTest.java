@@ -24,6 +24,7 @@ class ValuesTest {
             a int; 1,2,null; a NOT IN (1.5, 2.0, 9999999999); true,false,null
             a int; 1,5,null; a + 1 NOT BETWEEN 2 AND 3; false,true,null
             a int; 1,2,null; CASE a + 0 WHEN 1 THEN 'x' WHEN NULL THEN 'y' END; x,null,null
+            a int; 1,2; CASE -a WHEN -1 THEN 'x' END; x,null
             a int; 1,null; coalesce(NULL, a, 2.5); 1.0,2.5
             a int; 1,null; 'id-' || a; id-1,null
             a int; 1; 'it''s \\' || '\\n'; it's \\\\n
@@ -162,7 +163,7 @@ class ValuesTest {
             aabaaab,aabaab; s LIKE '%aaab%'; true,false
             a,aa; s LIKE 'a%a'; false,true
             x😀b,b; s LIKE '%_b'; true,false
-            5%,55; s LIKE '5!%' ESCAPE '!'; true,false
+            5%,55; s LIKE '5!%' ESCAPE '!' AND TRUE; true,false
             a\\b,a%; s NOT LIKE 'a\\%'; false,true
             a%,b%,null; 'ab' LIKE s; true,false,null
             """)
