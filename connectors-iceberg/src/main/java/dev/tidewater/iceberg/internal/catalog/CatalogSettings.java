@@ -1,0 +1,109 @@
+package dev.tidewater.iceberg.internal.catalog;
+
+import dev.tidewater.PipelineException;
+import java.io.Closeable;
+import java.io.IOException;
+import java.io.Serializable;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.HashMap;
+import java.util.Locale;
+import java.util.Map;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
+
+/**
+ * All that it takes to connect to a catalog.
+ *
+ * @param directory where the catalog lives, if it is our own local one
+ */
+public record CatalogSettings(
+        String name, Map<String, String> properties, @Nullable String directory) implements Serializable {
+
+    public static CatalogSettings local(Path directory) {
+        return new CatalogSettings(
+                "local", Map.of(), directory.toAbsolutePath().normalize().toString());
+    }
+
+    public static CatalogSettings of(String name, Map<String, String> properties) {
+        if (!properties.containsKey(CatalogUtil.ICEBERG_CATALOG_TYPE)
+                && !properties.containsKey(CatalogProperties.CATALOG_IMPL)) {
+            throw new PipelineException("Catalog '" + name
+                    + "' needs the property 'type' (rest, jdbc, hadoop, hive, glue and so on) or 'catalog-impl'");
+        }
+        return new CatalogSettings(name, Map.copyOf(properties), null);
+    }
+
+    /** Whether connecting would create the catalog, which therefore has no tables. */
+    public boolean isYetToBeCreated() {
+        return directory != null && Files.notExists(SqliteCatalog.database(Path.of(directory)));
+    }
+
+    public Catalog connect() {
+        try {
+            return directory != null ? SqliteCatalog.open(name, Path.of(directory)) : build();
+        } catch (RuntimeException e) {
+            throw faults().translate("Cannot connect to Iceberg catalog " + name, e);
+        }
+    }
+
+    public Faults faults() {
+        return new Faults(Secrets.in(properties));
+    }
+
+    public boolean isHadoopCatalog() {
+        return isType(CatalogUtil.ICEBERG_CATALOG_TYPE_HADOOP, CatalogUtil.ICEBERG_CATALOG_HADOOP);
+    }
+
+    /** Returns a table's FileIO, or a stand-in where that would write local files through Hadoop. */
+    public FileIO durable(FileIO io) {
+        String type = io.getClass().getName();
+        return type.equals(DurableFileIO.HADOOP_FILE_IO) || type.equals("org.apache.iceberg.io.ResolvingFileIO")
+                ? new DurableFileIO(properties, io)
+                : io;
+    }
+
+    public static void close(Catalog catalog) {
+        try {
+            if (catalog instanceof Closeable closeable) {
+                closeable.close();
+            }
+        } catch (IOException e) {
+            LoggerFactory.getLogger(CatalogSettings.class).warn("Cannot close catalog {}", catalog.name(), e);
+        }
+    }
+
+    @Override
+    public String toString() {
+        return name;
+    }
+
+    private Catalog build() {
+        boolean hive = isType(CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE, CatalogUtil.ICEBERG_CATALOG_HIVE);
+        boolean jdbc = isType(CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC, CatalogUtil.ICEBERG_CATALOG_JDBC);
+        Map<String, String> effective = new HashMap<>(properties);
+        // These write table metadata from this process, and through Hadoop unless told otherwise.
+        if (hive || jdbc || isHadoopCatalog()) {
+            effective.putIfAbsent(CatalogProperties.FILE_IO_IMPL, DurableFileIO.HADOOP_FILE_IO);
+        }
+        effective.replace(CatalogProperties.FILE_IO_IMPL, DurableFileIO.HADOOP_FILE_IO, DurableFileIO.class.getName());
+        String warehouse = properties.getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "");
+        if (isHadoopCatalog() && new DurableFileIO(properties, null).isLocal(warehouse)) {
+            effective.putIfAbsent(CatalogProperties.LOCK_IMPL, LocalCommitLock.class.getName());
+        }
+        boolean needsHadoop = hive || isHadoopCatalog() || HadoopSettings.areGiven(properties);
+        return CatalogUtil.buildIcebergCatalog(
+                name, effective, needsHadoop ? HadoopSettings.configuration(properties) : null);
+    }
+
+    private boolean isType(String type, String implementation) {
+        return type.equals(properties
+                        .getOrDefault(CatalogUtil.ICEBERG_CATALOG_TYPE, "")
+                        .toLowerCase(Locale.ROOT))
+                || implementation.equals(properties.get(CatalogProperties.CATALOG_IMPL));
+    }
+}

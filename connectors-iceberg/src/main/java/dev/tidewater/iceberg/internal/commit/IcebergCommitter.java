@@ -1,0 +1,169 @@
+package dev.tidewater.iceberg.internal.commit;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.internal.catalog.Faults;
+import dev.tidewater.iceberg.internal.write.Destination;
+import dev.tidewater.iceberg.internal.write.StagedFiles;
+import dev.tidewater.iceberg.internal.write.WritePlan;
+import dev.tidewater.spi.Position;
+import dev.tidewater.spi.SinkCommitter;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.Staged;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.function.Supplier;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.util.SnapshotUtil;
+
+/** One pipeline's connection to one table. */
+public final class IcebergCommitter implements SinkCommitter {
+    private final TableSettings settings;
+    private final Schema input;
+    private final PinnedTable table;
+    private final PositionStore positions;
+    private final Faults faults;
+
+    private IcebergCommitter(TableSettings settings, String pipeline, Schema input) {
+        this.settings = settings;
+        this.input = input;
+        this.table = new PinnedTable(settings);
+        this.positions = new PositionStore(settings, pipeline);
+        this.faults = settings.catalog().faults();
+    }
+
+    /** Checks the input against the table, or against the one that would be created. */
+    public static SinkCommitter open(TableSettings settings, String pipeline, Schema input) {
+        IcebergCommitter committer = new IcebergCommitter(settings, pipeline, input);
+        try {
+            committer.checkInput();
+            return committer;
+        } catch (RuntimeException e) {
+            committer.close();
+            throw committer.failure("load", e);
+        }
+    }
+
+    @Override
+    public Optional<Position> position() {
+        try {
+            if (!table.refresh()) {
+                return Optional.empty();
+            }
+            TableMetadata metadata = table.metadata();
+            Snapshot head = metadata.currentSnapshot();
+            if (head == null) {
+                return Optional.empty();
+            }
+            return positions
+                    .read(SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot), metadata, table.io())
+                    .map(PositionStore.Stored::position);
+        } catch (RuntimeException e) {
+            throw failure("read the position from", e);
+        }
+    }
+
+    @Override
+    public String ensureDestination() {
+        try {
+            if (!table.isPinned() && !table.refresh()) {
+                table.create(new NewTable(settings, input));
+            }
+            return table.metadata().uuid();
+        } catch (RuntimeException e) {
+            throw failure("create", e);
+        }
+    }
+
+    @Override
+    public SinkWriter.Factory writerFactory() {
+        try {
+            table.refresh();
+            return new Destination(
+                    settings.toString(),
+                    table.metadata().uuid(),
+                    plan(table::metadata),
+                    table.io(),
+                    table.table().locationProvider(),
+                    table.table().operations().metadataFileLocation("staged-"),
+                    faults);
+        } catch (RuntimeException e) {
+            throw failure("load", e);
+        }
+    }
+
+    @Override
+    public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
+        try {
+            table.refresh();
+            List<StagedFiles> files = new ArrayList<>();
+            for (Staged output : staged) {
+                StagedFiles ours = (StagedFiles) output;
+                if (!ours.tableUuid().equals(table.metadata().uuid())) {
+                    throw table.recreated(ours.tableUuid(), table.metadata().uuid());
+                }
+                files.add(ours);
+            }
+            return OptionalLong.of(commit(new PositionedAppend(table, positions, expected, next), files));
+        } catch (RuntimeException e) {
+            throw failure("commit to", e);
+        }
+    }
+
+    private long commit(PositionedAppend append, List<StagedFiles> files) {
+        try {
+            return append.commit(files);
+        } catch (RuntimeException e) {
+            // Another writer may commit, and expire the snapshot that we build on, before we have read its manifests.
+            if (Faults.isMissingFile(e) && append.wasOvertaken()) {
+                throw faults.translate("Table " + settings + " changed during the commit", e, true);
+            }
+            throw e;
+        }
+    }
+
+    @Override
+    public void discard(List<Staged> staged) {
+        if (table.isPinned()) {
+            for (Staged output : staged) {
+                ((StagedFiles) output).delete(table.io());
+            }
+        }
+    }
+
+    @Override
+    public void close() {
+        table.close();
+    }
+
+    private void checkInput() {
+        boolean exists = table.refresh();
+        plan(() -> exists ? table.metadata() : new NewTable(settings, input).preview());
+    }
+
+    private WritePlan plan(Supplier<TableMetadata> description) {
+        try {
+            TableMetadata metadata = description.get();
+            if (!settings.partitioning().isEmpty()) {
+                PartitionSpec asked = PartitionText.parse(settings.partitioning(), metadata.schema());
+                if (!PartitionText.areEquivalent(asked, metadata.spec())) {
+                    throw new PipelineException("the table is " + PartitionText.describe(metadata.spec())
+                            + ", and the pipeline expects it to be " + PartitionText.describe(asked)
+                            + ". Change the table's partitioning, or leave out partitionedBy to follow it.");
+                }
+            }
+            return WritePlan.of(metadata, input);
+        } catch (PipelineException | IllegalArgumentException | IllegalStateException | ValidationException e) {
+            throw new PipelineException("Cannot write to table " + settings + ": " + e.getMessage(), e);
+        }
+    }
+
+    private PipelineException failure(String action, RuntimeException cause) {
+        return faults.translate("Cannot " + action + " table " + settings, cause);
+    }
+}

@@ -1,0 +1,82 @@
+package dev.tidewater.iceberg.internal.commit;
+
+import java.util.Arrays;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.Table;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.catalog.Catalog;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.catalog.SupportsNamespaces;
+import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
+
+/** The table that we create where there is none. */
+final class NewTable {
+    private final Schema schema;
+    private final PartitionSpec spec;
+    private final Map<String, String> properties = new HashMap<>();
+
+    NewTable(TableSettings settings, Schema input) {
+        this.schema = TypeUtil.assignIncreasingFreshIds(input);
+        this.spec = PartitionText.parse(settings.partitioning(), schema);
+        properties.put(TableProperties.FORMAT_VERSION, "2");
+        properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+        putCatalogProperties(settings, CatalogProperties.TABLE_DEFAULT_PREFIX);
+        if (needsVersion3(schema)) {
+            properties.put(TableProperties.FORMAT_VERSION, "3");
+        }
+        properties.putAll(settings.properties());
+        putCatalogProperties(settings, CatalogProperties.TABLE_OVERRIDE_PREFIX);
+    }
+
+    /** The metadata that the table would have, checked as a catalog would check it. */
+    TableMetadata preview() {
+        return TableMetadata.newTableMetadata(schema, spec, "preview", properties);
+    }
+
+    Table create(Catalog catalog, TableIdentifier identifier) {
+        if (catalog instanceof SupportsNamespaces namespaces) {
+            create(namespaces, identifier.namespace());
+        }
+        return catalog.createTable(identifier, schema, spec, properties);
+    }
+
+    private static void create(SupportsNamespaces catalog, Namespace namespace) {
+        if (namespace.isEmpty() || catalog.namespaceExists(namespace)) {
+            return;
+        }
+        create(catalog, Namespace.of(Arrays.copyOf(namespace.levels(), namespace.length() - 1)));
+        try {
+            catalog.createNamespace(namespace);
+        } catch (RuntimeException e) {
+            // Catalogs differ in what they throw at the loser of a race.
+            if (!catalog.namespaceExists(namespace)) {
+                throw e;
+            }
+        }
+    }
+
+    private void putCatalogProperties(TableSettings settings, String prefix) {
+        for (Map.Entry<String, String> entry : settings.catalog().properties().entrySet()) {
+            if (entry.getKey().startsWith(prefix)) {
+                properties.put(entry.getKey().substring(prefix.length()), entry.getValue());
+            }
+        }
+    }
+
+    private static boolean needsVersion3(Schema schema) {
+        for (Types.NestedField field : TypeUtil.indexById(schema.asStruct()).values()) {
+            if (field.type().typeId() == Type.TypeID.TIMESTAMP_NANO || field.initialDefault() != null) {
+                return true;
+            }
+        }
+        return false;
+    }
+}

@@ -1,0 +1,79 @@
+package dev.tidewater.iceberg.internal.write;
+
+import dev.tidewater.spi.Staged;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.util.ArrayList;
+import java.util.List;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestWriter;
+import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.io.OutputFile;
+import org.slf4j.LoggerFactory;
+
+/** Closed data files on their way to a commit. */
+public sealed interface StagedFiles extends Staged {
+    /** The table that they were written for. */
+    String tableUuid();
+
+    void delete(FileIO io);
+
+    /** Deletes files that nothing names. One that stays behind only takes up room. */
+    static void deleteQuietly(FileIO io, List<String> locations) {
+        for (String location : locations) {
+            try {
+                io.deleteFile(location);
+            } catch (RuntimeException e) {
+                LoggerFactory.getLogger(StagedFiles.class)
+                        .warn(
+                                "Cannot delete the unused file {} ({}); others may stay behind too",
+                                location,
+                                e.getClass().getSimpleName());
+                return;
+            }
+        }
+    }
+
+    /** One file, described in memory. */
+    record Single(String tableUuid, DataFile file) implements StagedFiles {
+        @Override
+        public long bytes() {
+            return file.fileSizeInBytes();
+        }
+
+        @Override
+        public void delete(FileIO io) {
+            deleteQuietly(io, List.of(file.location()));
+        }
+    }
+
+    /** Many files, described in a manifest, because their statistics would fill the heap. */
+    record Listed(String tableUuid, ManifestFile manifest, List<String> locations, long bytes) implements StagedFiles {
+        /** Writes the manifest. Its entries inherit their snapshot, sequence number and row ids from the commit. */
+        public static Listed write(
+                String tableUuid, List<DataFile> files, PartitionSpec spec, int formatVersion, OutputFile output) {
+            ManifestWriter<DataFile> manifest = ManifestFiles.write(formatVersion, spec, output, null);
+            List<String> locations = new ArrayList<>();
+            long bytes = 0;
+            try (manifest) {
+                for (DataFile file : files) {
+                    manifest.add(file);
+                    locations.add(file.location());
+                    bytes += file.fileSizeInBytes();
+                }
+            } catch (IOException e) {
+                throw new UncheckedIOException("Cannot write " + output.location(), e);
+            }
+            return new Listed(tableUuid, manifest.toManifestFile(), locations, bytes);
+        }
+
+        @Override
+        public void delete(FileIO io) {
+            deleteQuietly(io, locations);
+            deleteQuietly(io, List.of(manifest.path()));
+        }
+    }
+}

@@ -1,0 +1,5 @@
+/** Iceberg catalogs, and their tables as sinks. Start at {@link dev.tidewater.iceberg.IcebergCatalog}. */
+@NullMarked
+package dev.tidewater.iceberg;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,3 @@
+package dev.tidewater.iceberg;
+
+class LocalCommitTest extends CommitContract {}
