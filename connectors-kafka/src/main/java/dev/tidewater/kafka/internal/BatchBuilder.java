@@ -16,7 +16,7 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 /** Decodes messages of one partition at a time into a batch that is small enough to stay in cache. */
 final class BatchBuilder {
     static final int MAX_ROWS = 2048;
-    static final int MAX_BYTES = 1 << 20;
+    private static final int MAX_BYTES = 1 << 20;
 
     private final Schema schema;
     private final Decoder decoder;

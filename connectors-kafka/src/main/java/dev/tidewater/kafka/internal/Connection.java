@@ -42,10 +42,10 @@ public final class Connection implements Serializable {
             "allow.auto.create.topics", "false",
             // Lets the operating system size the socket's buffer; Kafka's 64 KB throttles a fetch.
             "receive.buffer.bytes", "-1",
-            // The consumer decompresses a whole poll first. This many are still in cache when they are decoded.
-            "max.poll.records", "512",
+            // The consumer decompresses a whole poll at once: one batch is few enough to be decoded from the cache.
+            "max.poll.records", Integer.toString(BatchBuilder.MAX_ROWS),
             // Per broker, so that the heap needed does not grow with the number of partitions.
-            "fetch.max.bytes", Integer.toString(8 << 20),
+            "fetch.max.bytes", Integer.toString(4 << 20),
             "max.partition.fetch.bytes", Integer.toString(2 << 20),
             // The consumer fetches ahead, also past a range's end, and a waiting fetch holds up its broker's next one.
             "fetch.max.wait.ms", "100");

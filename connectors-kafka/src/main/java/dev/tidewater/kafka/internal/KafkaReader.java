@@ -41,8 +41,6 @@ public final class KafkaReader implements SplitReader {
 
     /** What the consumer has returned and the guard has not yet confirmed. */
     private @Nullable ConsumerRecords<ByteBuffer, ByteBuffer> held;
-    /** The cursor whose rows are in the batch, and whose position the output has not heard yet. */
-    private @Nullable Cursor current;
 
     private boolean anyFinished;
     private boolean progressed;
@@ -81,15 +79,14 @@ public final class KafkaReader implements SplitReader {
             return;
         }
         try {
-            // The consumer's polls are small, so several fill one batch. Only the first may wait.
-            int messages = step(timeout, timeout, output);
-            for (int total = messages; messages > 0 && total < BatchBuilder.MAX_ROWS; total += messages) {
-                messages = cursors.isEmpty() ? 0 : step(Duration.ZERO, timeout, output);
+            ConsumerRecords<ByteBuffer, ByteBuffer> polled = held == null ? fetch(timeout, output) : held;
+            held = guard.confirm(timeout) ? null : polled;
+            if (held == null) {
+                deliver(polled, output);
             }
         } catch (KafkaException e) {
             throw Faults.of(connection, "reading messages", e);
         }
-        report(output);
         checkProgress();
     }
 
@@ -106,17 +103,16 @@ public final class KafkaReader implements SplitReader {
         }
     }
 
-    /** Polls the consumer once, and returns the number of messages that it gave. */
-    private int step(Duration fetchTimeout, Duration guardTimeout, Output output) {
-        ConsumerRecords<ByteBuffer, ByteBuffer> polled = held;
-        if (polled == null) {
-            polled = fetch(fetchTimeout, guardTimeout, output);
+    private ConsumerRecords<ByteBuffer, ByteBuffer> fetch(Duration timeout, Output output) {
+        try {
+            return consumer.poll(timeout);
+        } catch (OffsetOutOfRangeException e) {
+            handleOutOfRange(e, timeout, output);
+            return ConsumerRecords.empty();
         }
-        if (!guard.confirm(guardTimeout)) {
-            held = polled;
-            return 0;
-        }
-        held = null;
+    }
+
+    private void deliver(ConsumerRecords<ByteBuffer, ByteBuffer> polled, Output output) {
         for (TopicPartition partition : polled.partitions()) {
             read(cursorOf(partition), polled.records(partition), output);
         }
@@ -130,22 +126,10 @@ public final class KafkaReader implements SplitReader {
             cursors.values().removeIf(Cursor::isFinished);
             fetchOnlyTheCursors();
         }
-        return polled.count();
-    }
-
-    private ConsumerRecords<ByteBuffer, ByteBuffer> fetch(Duration fetchTimeout, Duration guardTimeout, Output output) {
-        try {
-            return consumer.poll(fetchTimeout);
-        } catch (OffsetOutOfRangeException e) {
-            handleOutOfRange(e, guardTimeout, output);
-            return ConsumerRecords.empty();
-        }
     }
 
     private void read(Cursor cursor, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, Output output) {
-        turnTo(cursor, output);
-        for (int i = 0; i < messages.size(); i++) {
-            ConsumerRecord<ByteBuffer, ByteBuffer> message = messages.get(i);
+        for (ConsumerRecord<ByteBuffer, ByteBuffer> message : messages) {
             if (message.offset() >= cursor.end) {
                 break;
             }
@@ -158,6 +142,7 @@ public final class KafkaReader implements SplitReader {
                 batch.emit(cursor.id, output);
             }
         }
+        batch.emit(cursor.id, output);
         if (!messages.isEmpty()) {
             moveTo(cursor, messages.get(messages.size() - 1).offset() + 1, output);
         }
@@ -166,30 +151,15 @@ public final class KafkaReader implements SplitReader {
     private void moveTo(Cursor cursor, long offset, Output output) {
         long next = Math.min(offset, cursor.end);
         if (next > cursor.next) {
-            turnTo(cursor, output);
             cursor.next = next;
+            output.advance(cursor.id, next);
             anyFinished |= cursor.isFinished();
             progressed |= cursor.isBounded();
         }
     }
 
-    private void turnTo(Cursor cursor, Output output) {
-        if (!cursor.equals(current)) {
-            report(output);
-            current = cursor;
-        }
-    }
-
-    private void report(Output output) {
-        if (current != null) {
-            batch.emit(current.id, output);
-            output.advance(current.id, current.next);
-            current = null;
-        }
-    }
-
     /** Deals with positions outside their logs. If the brokers do not answer, the next fetch brings us back here. */
-    private void handleOutOfRange(OffsetOutOfRangeException fault, Duration guardTimeout, Output output) {
+    private void handleOutOfRange(OffsetOutOfRangeException fault, Duration timeout, Output output) {
         Map<TopicPartition, Long> earliest;
         Map<TopicPartition, Long> ends;
         try {
@@ -199,7 +169,7 @@ public final class KafkaReader implements SplitReader {
             return;
         }
         // A recreated topic looks like either case below, and must not be skipped into.
-        if (!guard.confirm(guardTimeout)) {
+        if (!guard.confirm(timeout)) {
             return;
         }
         for (TopicPartition partition : fault.partitions()) {
