@@ -77,7 +77,8 @@ class DiscoveryTest {
 
     @Test
     void aBoundedPatternMustMatchSomething() {
-        assertThatThrownBy(() -> discover(sharedKafka().topicsMatching(uniqueName()).endAtLatest()))
+        assertThatThrownBy(() ->
+                        discover(sharedKafka().topicsMatching(uniqueName()).endAtLatest()))
                 .hasMessageContaining("has no topics matching");
     }
 
@@ -86,7 +87,8 @@ class DiscoveryTest {
         TestTopic topic = TestTopic.create(1);
         topic.transactionalProducer().close();
 
-        assertThat(discover(topic.kafka().topicsMatching("__.*|" + topic.name())).backlog())
+        assertThat(discover(topic.kafka().topicsMatching("__.*|" + topic.name()))
+                        .backlog())
                 .extracting(range -> range.split().id())
                 .containsExactly(topic.split(0));
     }
@@ -133,7 +135,8 @@ class DiscoveryTest {
     void aStartBeforeTheEpochMeansEverything() {
         TestTopic topic = TestTopic.create(1).send(0, numbers(0, 2));
 
-        assertThat(Reading.ofBacklog(topic.source().startAt(Instant.ofEpochMilli(-1))).values())
+        assertThat(Reading.ofBacklog(topic.source().startAt(Instant.ofEpochMilli(-1)))
+                        .values())
                 .isEqualTo(numbers(0, 2));
     }
 

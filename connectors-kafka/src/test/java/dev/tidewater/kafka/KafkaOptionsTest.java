@@ -95,7 +95,9 @@ class KafkaOptionsTest {
 
     @Test
     void extraColumnsFollowThePayloadWithIdsOfTheirOwn() {
-        var schema = CLICKS.withKey(Json.of("id long")).withMetadata(Metadata.values()).schema();
+        var schema = CLICKS.withKey(Json.of("id long"))
+                .withMetadata(Metadata.values())
+                .schema();
 
         assertThat(schema.columns())
                 .extracting(field -> field.name())
@@ -133,7 +135,8 @@ class KafkaOptionsTest {
 
     @Test
     void aSourceIsImmutableAndSurvivesSerialization() throws Exception {
-        KafkaTopics plain = KAFKA.property("client.id", "a").topicsMatching("c.*").format(Text.utf8());
+        KafkaTopics plain =
+                KAFKA.property("client.id", "a").topicsMatching("c.*").format(Text.utf8());
         Source source = plain.withKey(Json.of("id long"))
                 .withMetadata(Metadata.values())
                 .startAt(Map.of("clicks-0", 1L))

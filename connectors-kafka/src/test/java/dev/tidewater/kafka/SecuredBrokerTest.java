@@ -57,7 +57,8 @@ class SecuredBrokerTest {
             done(admin.createAcls(List.of(allow(OPEN, AclOperation.READ), allow(CLOSED, AclOperation.DESCRIBE)))
                     .all());
             for (String name : List.of(OPEN, CLOSED)) {
-                done(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1))).all());
+                done(admin.createTopics(List.of(new NewTopic(name, 1, (short) 1)))
+                        .all());
                 new TestTopic(broker, name).send(producer, 0, numbers(0, 3));
             }
         }

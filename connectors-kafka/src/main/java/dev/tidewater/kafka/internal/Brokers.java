@@ -55,8 +55,9 @@ final class Brokers implements AutoCloseable {
         for (int look = 1; ; look++) {
             List<TopicDescription> found = new ArrayList<>();
             List<String> missing = new ArrayList<>();
-            describe(names).forEach((name, answer) -> ifItExists(name, answer)
-                    .ifPresentOrElse(found::add, () -> missing.add(name)));
+            describe(names)
+                    .forEach((name, answer) ->
+                            ifItExists(name, answer).ifPresentOrElse(found::add, () -> missing.add(name)));
             if (missing.isEmpty() || selection instanceof TopicSelection.Matching) {
                 return found;
             }
@@ -82,7 +83,8 @@ final class Brokers implements AutoCloseable {
                 admin.listOffsets(question, new ListOffsetsOptions(isolation).timeoutMs(timeoutMillis));
         return () -> {
             Map<TopicPartition, Long> offsets = new HashMap<>();
-            await(answer.all(), "reading offsets").forEach((partition, found) -> offsets.put(partition, found.offset()));
+            await(answer.all(), "reading offsets")
+                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
             return offsets;
         };
     }

@@ -59,13 +59,13 @@ final class Faults {
     }
 
     static PipelineException recreated(String topic, String expected, String found) {
-        return notTheSameSource(
-                "Topic '" + topic + "' was deleted and created again (its id was " + expected + ", and is " + found + ")");
+        return notTheSameSource("Topic '" + topic + "' was deleted and created again (its id was " + expected
+                + ", and is " + found + ")");
     }
 
     static PipelineException pastTheEnd(String split, long offset, long end) {
-        return notTheSameSource("The pipeline stands at offset " + offset + " of " + split + ", whose log ends at " + end
-                + ": it was truncated or replaced");
+        return notTheSameSource("The pipeline stands at offset " + offset + " of " + split + ", whose log ends at "
+                + end + ": it was truncated or replaced");
     }
 
     static String gap(String split, long offset, long earliest) {

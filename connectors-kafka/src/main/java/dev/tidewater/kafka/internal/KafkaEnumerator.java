@@ -45,7 +45,8 @@ public final class KafkaEnumerator implements SplitEnumerator {
 
     @Override
     public Discovery discover(Optional<SourcePosition> stored) {
-        Map<String, String> storedIdentity = stored.map(SourcePosition::identity).orElse(Map.of());
+        Map<String, String> storedIdentity =
+                stored.map(SourcePosition::identity).orElse(Map.of());
         Map<String, Long> storedOffsets = stored.map(SourcePosition::offsets).orElse(Map.of());
 
         Supplier<String> askedClusterId = brokers.clusterId();
