@@ -53,6 +53,10 @@ public final class Ledger implements AutoCloseable {
      * @throws PositionConflictException if that is no longer the stored one
      */
     public Position claim(Optional<Position> stored, Discovery found, @Nullable String ownerSeen) {
+        if (stored.isEmpty() && (lastStored != null || ownerSeen != null)) {
+            // Claiming would create the destination anew, and apply the user's choice of start a second time.
+            throw positionIsGone();
+        }
         stored.filter(position -> !position.owner().equals(ownerSeen)).ifPresent(this::requireOurs);
         String destination = retries.call(() -> committer().ensureDestination());
         stored.ifPresent(position -> requireDestination(position, destination));
@@ -79,8 +83,7 @@ public final class Ledger implements AutoCloseable {
         }
         if (lastStored == null || lastStored.generation() < results.get(0).generation()) {
             // Another coordinator made the claim.
-            Position found =
-                    read().orElseThrow(() -> new PipelineException("the position is gone." + Positions.REPAIR));
+            Position found = read().orElseThrow(Ledger::positionIsGone);
             requireOurs(found);
             lastStored = found;
         }
@@ -142,6 +145,10 @@ public final class Ledger implements AutoCloseable {
         return new PipelineException(
                 "a commit was refused, because the stored position is not the one that this run left."
                         + Positions.REPAIR);
+    }
+
+    private static PipelineException positionIsGone() {
+        return new PipelineException("the stored position is gone." + Positions.REPAIR);
     }
 
     private void requireOurs(Position stored) {
