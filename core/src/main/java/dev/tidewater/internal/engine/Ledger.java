@@ -135,13 +135,15 @@ public final class Ledger implements AutoCloseable {
     }
 
     private PipelineException explainConflict(List<TaskResult> results) {
-        read().ifPresent(found -> {
-            if (lastStored != null && found.generation() >= lastStored.generation()) {
-                requireOurs(found);
-            }
-            // Throws if it can name the generation or the split that differs.
-            Positions.advanced(found, results);
-        });
+        Position found = read().orElseThrow(Ledger::positionIsGone);
+        if (found.generation() >= lastStored().generation()) {
+            requireOurs(found);
+        }
+        // Each of these throws if it can name the split or the generation that differs.
+        if (found.generation() <= lastStored().generation()) {
+            Positions.requireSameOffsets(lastStored(), found);
+        }
+        Positions.advanced(found, results);
         return new PipelineException(
                 "a commit was refused, because the stored position is not the one that this run left."
                         + Positions.REPAIR);

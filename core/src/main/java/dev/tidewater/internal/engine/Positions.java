@@ -56,9 +56,7 @@ final class Positions {
         for (SplitRange range : ranges) {
             Long found = offsets.put(range.split().id(), range.to());
             if (found != null && found != range.from()) {
-                throw new PipelineException("a commit was refused, because it expected "
-                        + range.split().id() + " at offset " + range.from() + " and found it at " + found + "."
-                        + REPAIR);
+                throw wrongOffset(range.split().id(), range.from(), "it at " + found);
             }
         }
         return new Position(
@@ -67,6 +65,20 @@ final class Positions {
                 newCommitId(),
                 stored.destination(),
                 new SourcePosition(identity, offsets));
+    }
+
+    static void requireSameOffsets(Position expected, Position found) {
+        expected.source().offsets().forEach((split, offset) -> {
+            Long stored = found.source().offsets().get(split);
+            if (!offset.equals(stored)) {
+                throw wrongOffset(split, offset, stored == null ? "no offset for it" : "it at " + stored);
+            }
+        });
+    }
+
+    private static PipelineException wrongOffset(String split, long expected, String found) {
+        return new PipelineException("a commit was refused, because it expected " + split + " at offset " + expected
+                + " and found " + found + "." + REPAIR);
     }
 
     private static String newCommitId() {
