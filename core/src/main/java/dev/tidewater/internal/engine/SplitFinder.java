@@ -1,5 +1,6 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
@@ -14,6 +15,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
+import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -56,6 +58,9 @@ public final class SplitFinder implements AutoCloseable {
 
     /** Begins a claim: returns the work from the claimed position, up to the frozen ends if there are any. */
     public List<Assignment> plan(SourcePosition claimed, Discovery found, @Nullable Map<String, Long> ends) {
+        if (ends != null) {
+            requireReachable(ends, claimed, found);
+        }
         assigned.clear();
         identity.clear();
         identity.putAll(claimed.identity());
@@ -103,6 +108,17 @@ public final class SplitFinder implements AutoCloseable {
             }
         }
         return work;
+    }
+
+    private static void requireReachable(Map<String, Long> ends, SourcePosition claimed, Discovery found) {
+        Map<String, Long> vanished = new TreeMap<>(ends);
+        found.backlog().forEach(range -> vanished.remove(range.split().id()));
+        vanished.forEach((split, end) -> {
+            if (claimed.offsets().getOrDefault(split, Long.MIN_VALUE) < end) {
+                throw new PipelineException(
+                        "the run should end with " + split + " at offset " + end + ", but the source no longer has it.");
+            }
+        });
     }
 
     private synchronized SplitEnumerator enumerator() {
