@@ -111,6 +111,9 @@ public final class Coordinator implements AutoCloseable {
                 // The old owner committed meanwhile. The sooner the next try, the likelier it beats the next commit,
                 // so the source is asked again only if the user's choice of start has ceased to apply.
                 Optional<Position> stored = ledger.read();
+                if (stored.equals(survey.stored())) {
+                    throw new PipelineException("the sink refused a claim, although its position has not changed.", e);
+                }
                 survey = stored.isPresent() && survey.stored().isPresent()
                         ? new Survey(stored, survey.found())
                         : survey();
