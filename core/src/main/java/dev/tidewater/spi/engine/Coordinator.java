@@ -18,6 +18,8 @@ import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /**
  * The exactly-once protocol of one run. An engine submits the pipeline, {@linkplain #claim() claims} at the start and
@@ -28,6 +30,7 @@ import org.jspecify.annotations.Nullable;
  * otherwise.
  */
 public final class Coordinator implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(Coordinator.class);
     // Someone is waiting for a start to return, and has no job to close yet.
     private static final Duration SUBMIT_RETRY_LIMIT = Duration.ofSeconds(5);
     private static final Duration FIRST_CLAIM_RETRY_LIMIT = Duration.ofMinutes(1);
@@ -174,10 +177,13 @@ public final class Coordinator implements AutoCloseable {
         retries.giveUpAfter(grace);
     }
 
+    /** Disconnects. A failure to do so is logged: it changes no outcome, and must not hide the one that does. */
     @Override
     public void close() {
         try (ledger) {
             splits.close();
+        } catch (RuntimeException e) {
+            LOG.warn("A connection of the coordinator did not close cleanly", e);
         }
     }
 
