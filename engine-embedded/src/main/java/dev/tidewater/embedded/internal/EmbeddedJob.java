@@ -110,15 +110,15 @@ public final class EmbeddedJob implements Job {
     private void runWithRecovery(Claim first) {
         Backoff outage = null;
         for (Claim claim = first; ; claim = coordinator.claim()) {
-            long commitsBefore = progress().commits();
-            try (Generation generation = new Generation(coordinator, claim, parallelism, signals)) {
+            Generation generation = new Generation(coordinator, claim, parallelism, signals);
+            try (generation) {
                 generation.run();
                 return;
             } catch (TransientException fault) {
                 if (signals.isStopping()) {
                     throw fault;
                 }
-                if (outage == null || progress().commits() > commitsBefore) {
+                if (outage == null || generation.wasHealthy()) {
                     outage = new Backoff(pipeline);
                 }
                 Duration pause =

@@ -32,6 +32,7 @@ final class Generation implements AutoCloseable {
     private @Nullable Thread watcher;
     private boolean committedCaughtUp;
     private boolean ending;
+    private boolean wasHealthy;
 
     Generation(Coordinator coordinator, Claim claim, Parallelism parallelism, Signals signals) {
         this.coordinator = coordinator;
@@ -63,6 +64,11 @@ final class Generation implements AutoCloseable {
         }
     }
 
+    /** Whether it committed something or had nothing left to commit, either of which ends an earlier outage. */
+    boolean wasHealthy() {
+        return wasHealthy;
+    }
+
     @Override
     public void close() {
         synchronized (signals) {
@@ -90,6 +96,8 @@ final class Generation implements AutoCloseable {
             workers.forEach(worker -> queue.addAll(worker.takeResults()));
             ending |= isFinished();
             ready = queue.takeReady();
+            wasHealthy |= workers.stream().allMatch(Worker::hasCaughtUp)
+                    || ready.stream().anyMatch(result -> !result.ranges().isEmpty());
         }
         coordinator.commit(ready);
         return ending;
