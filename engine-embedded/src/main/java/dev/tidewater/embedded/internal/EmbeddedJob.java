@@ -32,6 +32,8 @@ public final class EmbeddedJob implements Job {
     private final AtomicBoolean failureThrown = new AtomicBoolean();
     private final Thread thread;
     private volatile @Nullable PipelineException failure;
+    // Guarded by the signals.
+    private boolean reclaiming;
 
     private EmbeddedJob(Coordinator coordinator, Claim first, Parallelism parallelism) {
         this.coordinator = coordinator;
@@ -85,8 +87,11 @@ public final class EmbeddedJob implements Job {
 
     @Override
     public void close() {
-        coordinator.giveUpAfter(LAST_COMMIT_GRACE);
-        signals.stop();
+        synchronized (signals) {
+            // Between generations there is nothing to commit, so no outage is worth waiting for.
+            coordinator.giveUpAfter(reclaiming ? Duration.ZERO : LAST_COMMIT_GRACE);
+            signals.stop();
+        }
         Threads.join(thread);
         PipelineException cause = failure;
         if (cause != null && !failureThrown.getAndSet(true)) {
@@ -109,7 +114,8 @@ public final class EmbeddedJob implements Job {
 
     private void runWithRecovery(Claim first) {
         Backoff outage = null;
-        for (Claim claim = first; ; claim = coordinator.claim()) {
+        Claim claim = first;
+        while (claim != null) {
             Generation generation = new Generation(coordinator, claim, parallelism, signals);
             try (generation) {
                 generation.run();
@@ -121,13 +127,32 @@ public final class EmbeddedJob implements Job {
                 if (outage == null || generation.wasHealthy()) {
                     outage = new Backoff(pipeline);
                 }
-                Duration pause =
-                        outage.pauseAfter(fault, coordinator.submission().retryLimit());
-                if (signals.await(signals::isStopping, pause)) {
-                    return;
-                }
-                signals.clearFailure();
+                claim = reclaimAfter(
+                        outage.pauseAfter(fault, coordinator.submission().retryLimit()));
             }
+        }
+    }
+
+    /** Returns null if the job is closed first. */
+    private @Nullable Claim reclaimAfter(Duration pause) {
+        synchronized (signals) {
+            if (signals.await(signals::isStopping, pause)) {
+                return null;
+            }
+            signals.clearFailure();
+            reclaiming = true;
+        }
+        try {
+            Claim claim = coordinator.claim();
+            synchronized (signals) {
+                reclaiming = false;
+                return signals.isStopping() ? null : claim;
+            }
+        } catch (PipelineException e) {
+            if (signals.isStopping() && e.getCause() instanceof TransientException) {
+                return null;
+            }
+            throw e;
         }
     }
 }
