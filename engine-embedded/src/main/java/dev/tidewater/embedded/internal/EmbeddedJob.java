@@ -49,7 +49,7 @@ public final class EmbeddedJob implements Job {
             EngineRows.refuseUnless(pipeline.flow().source(), source -> false);
             coordinator = Coordinator.submit(pipeline, whatIsThereNow);
             return new EmbeddedJob(coordinator, coordinator.claim(), parallelism);
-        } catch (RuntimeException e) {
+        } catch (RuntimeException | Error e) {
             if (coordinator != null) {
                 coordinator.close();
             }
