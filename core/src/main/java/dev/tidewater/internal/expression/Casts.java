@@ -55,7 +55,8 @@ final class Casts {
         if (target == Family.BINARY && (source == Family.STRING || source == Family.BINARY)) {
             return Casts::copyBytes;
         }
-        if ((source == Family.STRING && target != Family.OTHER) || (source == Family.BINARY && target == Family.STRING)) {
+        if ((source == Family.STRING && target != Family.OTHER)
+                || (source == Family.BINARY && target == Family.STRING)) {
             return parsing(to);
         }
         if (target == Family.STRING && source != Family.OTHER) {
@@ -79,7 +80,8 @@ final class Casts {
                     .append(Math.floorMod(Decimals.unscaled(input, row), ticks) / (ticks / Family.MICROS_PER_DAY));
         }
         String advice = source.isNumber() && target == Family.INSTANT ? UNIT_ADVICE : "";
-        throw new PipelineException("there is no cast from " + Schemas.describe(from) + " to " + Schemas.describe(to) + advice);
+        throw new PipelineException(
+                "there is no cast from " + Schemas.describe(from) + " to " + Schemas.describe(to) + advice);
     }
 
     private static Conversion parsing(Type to) {

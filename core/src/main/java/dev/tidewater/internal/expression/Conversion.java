@@ -15,6 +15,7 @@ interface Conversion {
     void append(Column input, int row, Column output);
 
     static BadRecordException doesNotFit(Column input, int row, Column output) {
-        return new BadRecordException(Spellings.quote(input, row) + " does not fit " + Schemas.describe(output.type()) + " exactly");
+        return new BadRecordException(
+                Spellings.quote(input, row) + " does not fit " + Schemas.describe(output.type()) + " exactly");
     }
 }

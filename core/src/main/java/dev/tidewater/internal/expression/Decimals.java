@@ -28,7 +28,8 @@ final class Decimals {
     private static final int INT_DIGITS = 10;
     private static final int LONG_DIGITS = 19;
     private static final long[] POWERS_OF_TEN = new long[LONG_DIGITS];
-    private static final VarHandle BIG_ENDIAN = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
+    private static final VarHandle BIG_ENDIAN =
+            MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.BIG_ENDIAN);
 
     static {
         POWERS_OF_TEN[0] = 1;
@@ -160,6 +161,8 @@ final class Decimals {
 
     /** The least value of a type. */
     static BigDecimal min(Type type) {
-        return type instanceof Types.DecimalType ? max(type).negate() : max(type).negate().subtract(BigDecimal.ONE);
+        return type instanceof Types.DecimalType
+                ? max(type).negate()
+                : max(type).negate().subtract(BigDecimal.ONE);
     }
 }

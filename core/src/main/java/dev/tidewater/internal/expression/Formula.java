@@ -26,7 +26,8 @@ public final class Formula {
 
     /** Binds an expression that must be boolean. */
     public static Formula condition(String text, Schema input) {
-        return quoting(text, () -> new Formula(text, Logic.condition(new Binder(input).bind(parse(Lexer.split(text))))));
+        return quoting(
+                text, () -> new Formula(text, Logic.condition(new Binder(input).bind(parse(Lexer.split(text))))));
     }
 
     /** Binds the cast of a top-level column. */
@@ -70,7 +71,10 @@ public final class Formula {
         if (first != null && lexemes.size() == 1) {
             return first;
         }
-        if (first != null && last != null && lexemes.size() == 3 && lexemes.get(1).isComparison()) {
+        if (first != null
+                && last != null
+                && lexemes.size() == 3
+                && lexemes.get(1).isComparison()) {
             return new Syntax.Operation(lexemes.get(1).text(), first, last);
         }
         return SqlParser.parse(lexemes);

@@ -196,8 +196,7 @@ final class Lexer {
     }
 
     private Lexeme operand(int start, Syntax operand) {
-        return new Lexeme(
-                Lexeme.Kind.OPERAND, text.substring(start, position).strip(), start, operand);
+        return new Lexeme(Lexeme.Kind.OPERAND, text.substring(start, position).strip(), start, operand);
     }
 
     private static Lexeme symbol(int start, String symbol) {

@@ -41,7 +41,9 @@ final class MaskedText {
                 negations = 0;
             }
             // The parser reads CASE as a column when a sign follows it, so a subject goes in brackets.
-            if (lexeme.is("CASE") && i + 1 < lexemes.size() && !lexemes.get(i + 1).is("WHEN")) {
+            if (lexeme.is("CASE")
+                    && i + 1 < lexemes.size()
+                    && !lexemes.get(i + 1).is("WHEN")) {
                 masked.append("CASE (");
                 inSubject.set(nesting);
             } else if (lexeme.is("WHEN") && inSubject.get(nesting)) {
@@ -52,7 +54,9 @@ final class MaskedText {
             } else if (i > 0 && lexemes.get(i - 1).is("ESCAPE")) {
                 // After anything but a string, the parser would read on through AND and OR.
                 masked.append("'x").append(i).append('\'');
-            } else if (i > 0 && followsIs(i) && TRUTH_VALUES.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
+            } else if (i > 0
+                    && followsIs(i)
+                    && TRUTH_VALUES.contains(lexeme.text().toUpperCase(Locale.ROOT))) {
                 masked.append(lexeme.text());
             } else {
                 // A cast passes as a function of its operand and its type.
@@ -95,7 +99,8 @@ final class MaskedText {
     PipelineException unsupported(String masked) {
         String written = Pattern.compile("x\\d+")
                 .matcher(masked)
-                .replaceAll(mask -> Matcher.quoteReplacement(lexeme(mask.group()).text()));
+                .replaceAll(
+                        mask -> Matcher.quoteReplacement(lexeme(mask.group()).text()));
         return new PipelineException(Formula.quote(written) + " is not supported");
     }
 

@@ -13,7 +13,8 @@ final class NestedCasts {
     private NestedCasts() {}
 
     static Conversion between(Type.NestedType from, Type.NestedType to) {
-        if (from.isMapType() && !from.asMapType().keyType().equals(to.asMapType().keyType())) {
+        if (from.isMapType()
+                && !from.asMapType().keyType().equals(to.asMapType().keyType())) {
             throw new PipelineException("a cast cannot change the type of a map's keys, as two could become one");
         }
         int[] sources = to.fields().stream()
@@ -32,7 +33,10 @@ final class NestedCasts {
             return (input, row, output) -> {
                 StructColumn struct = (StructColumn) output;
                 for (int i = 0; i < parts.length; i++) {
-                    parts[i].append(((StructColumn) input).fields().get(sources[i]), row, struct.fields().get(i));
+                    parts[i].append(
+                            ((StructColumn) input).fields().get(sources[i]),
+                            row,
+                            struct.fields().get(i));
                 }
                 struct.endRow();
             };
@@ -42,7 +46,8 @@ final class NestedCasts {
             RepeatedColumn converted = (RepeatedColumn) output;
             for (int i = 0; i < parts.length; i++) {
                 for (int entry = runs.start(row); entry < runs.end(row); entry++) {
-                    parts[i].append(runs.children().get(i), entry, converted.children().get(i));
+                    parts[i].append(
+                            runs.children().get(i), entry, converted.children().get(i));
                 }
             }
             converted.endRow();

@@ -186,8 +186,7 @@ final class SqlParser {
     }
 
     private Syntax call(Function node) {
-        List<? extends Expression> arguments =
-                node.getParameters() == null ? List.of() : node.getParameters();
+        List<? extends Expression> arguments = node.getParameters() == null ? List.of() : node.getParameters();
         String name = text.lexeme(node.getName()).text();
         int last = arguments.size() - 1;
         Syntax call;

@@ -48,14 +48,17 @@ class DuckDbAgreementTest {
         RandomSql sql = new RandomSql(new Random(seed));
         List<List<String>> rows = Stream.generate(sql::row).limit(ROWS).toList();
         Table table = Table.of(
-                RandomSql.COLUMNS, rows.stream().map(row -> String.join("|", row)).toArray(String[]::new));
+                RandomSql.COLUMNS,
+                rows.stream().map(row -> String.join("|", row)).toArray(String[]::new));
         try (Statement statement = duckDb.createStatement()) {
             statement.execute("CREATE OR REPLACE TABLE data (" + RandomSql.COLUMNS + ")");
-            statement.execute(
-                    rows.stream().map(DuckDbAgreementTest::tuple).collect(joining(",", "INSERT INTO data VALUES ", "")));
+            statement.execute(rows.stream()
+                    .map(DuckDbAgreementTest::tuple)
+                    .collect(joining(",", "INSERT INTO data VALUES ", "")));
             for (int i = 0; i < EXPRESSIONS; i++) {
                 String expression = sql.expression();
-                Column ours = table.select(expression + " AS v").batch().columns().get(0);
+                Column ours =
+                        table.select(expression + " AS v").batch().columns().get(0);
                 try (ResultSet theirs = statement.executeQuery("SELECT " + expression + " FROM data ORDER BY rowid")) {
                     for (int row = 0; row < ROWS; row++) {
                         assertThat(theirs.next()).isTrue();

@@ -73,7 +73,8 @@ final class RandomSql {
                 value(kind, less) + " " + not + "IN (" + literal(other) + ", " + literal(kind) + ", "
                         + orNull(kind, less) + ")";
             case 5 -> value(Kind.STRING, less) + " " + not + "LIKE " + pattern();
-            default -> value(other, less) + pick(" = ", " <> ", " != ", " < ", " <= ", " > ", " >= ") + value(kind, less);
+            default ->
+                value(other, less) + pick(" = ", " <> ", " != ", " < ", " <= ", " > ", " >= ") + value(kind, less);
         };
     }
 
@@ -89,8 +90,8 @@ final class RandomSql {
         return switch (random.nextInt(8)) {
             case 0 -> "COALESCE(" + orNull(kind, less) + ", " + value(kind, less) + ")";
             case 1 ->
-                "CASE WHEN " + condition(less) + " THEN " + value(kind, less)
-                        + pick("", " ELSE " + orNull(kind, less)) + " END";
+                "CASE WHEN " + condition(less) + " THEN " + value(kind, less) + pick("", " ELSE " + orNull(kind, less))
+                        + " END";
             case 2 ->
                 "CASE " + value(Kind.WHOLE, less) + " WHEN " + whole() + " THEN " + value(kind, less) + " WHEN n THEN "
                         + orNull(kind, less) + " END";
@@ -150,7 +151,8 @@ final class RandomSql {
     }
 
     private String pattern() {
-        return pick("t", "'" + join(5, "%", "%", "_", "a", "b", "é") + "'", "'" + join(3, "%", "!%", "a") + "' ESCAPE '!'");
+        return pick(
+                "t", "'" + join(5, "%", "%", "_", "a", "b", "é") + "'", "'" + join(3, "%", "!%", "a") + "' ESCAPE '!'");
     }
 
     private String text() {
@@ -178,7 +180,9 @@ final class RandomSql {
     }
 
     private String join(int most, String... parts) {
-        return Stream.generate(() -> pick(parts)).limit(random.nextInt(most + 1)).collect(joining());
+        return Stream.generate(() -> pick(parts))
+                .limit(random.nextInt(most + 1))
+                .collect(joining());
     }
 
     private String pick(String... choices) {

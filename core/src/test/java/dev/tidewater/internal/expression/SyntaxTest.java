@@ -16,10 +16,30 @@ class SyntaxTest {
     private final Table table = Table.of("a int, b boolean, s string, d date", "1|true|x|2024-01-01");
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "key", "value", "offset", "partition", "timestamp", "topic", "headers", "user", "date", "time", "order",
-        "group", "select", "from", "end", "escape", "interval", "current_date", "cast", "x1", "größe"
-    })
+    @ValueSource(
+            strings = {
+                "key",
+                "value",
+                "offset",
+                "partition",
+                "timestamp",
+                "topic",
+                "headers",
+                "user",
+                "date",
+                "time",
+                "order",
+                "group",
+                "select",
+                "from",
+                "end",
+                "escape",
+                "interval",
+                "current_date",
+                "cast",
+                "x1",
+                "größe"
+            })
     void wordsThatOtherDialectsReserveAreNames(String name) {
         Table named = Table.of("`" + name + "` int", "1");
 
@@ -32,7 +52,8 @@ class SyntaxTest {
     void quotedNamesMayHoldAnything() {
         Table odd = Table.of("`a.b` int, `say \"hi\"` int, `and` int", "1|2|3");
 
-        assertThat(odd.compute("\"a.b\" + \"say \"\"hi\"\"\" /* sum */ + `and` -- all\n")).isEqualTo("6");
+        assertThat(odd.compute("\"a.b\" + \"say \"\"hi\"\"\" /* sum */ + `and` -- all\n"))
+                .isEqualTo("6");
     }
 
     @ParameterizedTest
@@ -87,16 +108,25 @@ class SyntaxTest {
                 .isExactlyInstanceOf(PipelineException.class)
                 .hasMessageStartingWith("Cannot use \"" + expression + "\": ")
                 .message()
-                .satisfies(message -> assertThat(message.substring(expression.length() + 15))
-                        .containsIgnoringCase(cause));
+                .satisfies(message ->
+                        assertThat(message.substring(expression.length() + 15)).containsIgnoringCase(cause));
     }
 
     @ParameterizedTest
-    @ValueSource(strings = {
-        "(#)", "NOT (#)", "(b AND #)", "coalesce(#, b)", "CAST(# AS boolean)", "b IN (#)", "(#) IS NOT NULL",
-        "CASE WHEN # THEN b END", "CASE WHEN b THEN # END", "CASE # WHEN b THEN b WHEN NULL THEN b END",
-        "(#) BETWEEN b AND b"
-    })
+    @ValueSource(
+            strings = {
+                "(#)",
+                "NOT (#)",
+                "(b AND #)",
+                "coalesce(#, b)",
+                "CAST(# AS boolean)",
+                "b IN (#)",
+                "(#) IS NOT NULL",
+                "CASE WHEN # THEN b END",
+                "CASE WHEN b THEN # END",
+                "CASE # WHEN b THEN b WHEN NULL THEN b END",
+                "(#) BETWEEN b AND b"
+            })
     void nestingWorksUpToTheLimitAndErrorsWithinItAreFound(String wrapper) {
         assertThat(table.compute(nest(wrapper, "b", Lexer.MAX_NESTING))).isEqualTo("true");
         assertThatThrownBy(() -> table.compute(nest(wrapper, "b +", Lexer.MAX_NESTING)))

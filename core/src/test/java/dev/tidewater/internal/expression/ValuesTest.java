@@ -135,7 +135,8 @@ class ValuesTest {
             coalesce(a, a % b); 4,4,null
             """)
     void rowsThatSqlWouldNotEvaluateNeverFail(String expression, String expected) {
-        assertThat(table("a int, b int", "4|0,4|2,null|null").compute(expression)).isEqualTo(expected);
+        assertThat(table("a int, b int", "4|0,4|2,null|null").compute(expression))
+                .isEqualTo(expected);
     }
 
     @ParameterizedTest

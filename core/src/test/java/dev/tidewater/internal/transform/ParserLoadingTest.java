@@ -19,7 +19,8 @@ import org.junit.jupiter.api.Test;
 class ParserLoadingTest {
     @Test
     void simpleStepsDoNotLoadTheParser() throws Exception {
-        assertThat(loadsParser(new Select(List.of("a, \"b\" AS c, b.x", "a AS d")))).isFalse();
+        assertThat(loadsParser(new Select(List.of("a, \"b\" AS c, b.x", "a AS d"))))
+                .isFalse();
         assertThat(loadsParser(new Select(List.of("*")))).isFalse();
         assertThat(loadsParser(new Filter("a > 0"))).isFalse();
         assertThat(loadsParser(new Rename("a", "z"))).isFalse();

@@ -42,9 +42,11 @@ class TransformsTest {
     void stageIsReusedForBatchesOfAnySize() {
         Stage stage = new Filter("CASE WHEN n IS NULL THEN TRUE ELSE n > 1 AND n < 9 END").bind(Schemas.parse("n int"));
 
-        assertThat(new Table(stage.apply(Table.of("n int", "null", "1").batch()))).hasToString("null");
+        assertThat(new Table(stage.apply(Table.of("n int", "null", "1").batch())))
+                .hasToString("null");
         assertThat(new Table(stage.apply(Table.of("n int").batch()))).hasToString("");
-        assertThat(new Table(stage.apply(Table.of("n int", "1", "2", "9", "3").batch()))).hasToString("2,3");
+        assertThat(new Table(stage.apply(Table.of("n int", "1", "2", "9", "3").batch())))
+                .hasToString("2,3");
         assertThat(new Table(stage.apply(Table.of("n int", "0").batch()))).hasToString("");
     }
 
@@ -54,7 +56,8 @@ class TransformsTest {
 
         assertThat(selected.schema()).isEqualTo("twice long, `odd name` string, id long not null, name string");
         assertThat(selected).hasToString("2|ann|1|ann,4|a,b|2|null,6|bo|3|bo");
-        assertThat(selected.batch().columns().get(2)).isSameAs(people.batch().columns().get(0));
+        assertThat(selected.batch().columns().get(2))
+                .isSameAs(people.batch().columns().get(0));
     }
 
     @Test
