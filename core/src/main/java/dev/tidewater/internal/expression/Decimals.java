@@ -111,6 +111,11 @@ final class Decimals {
                 : BigDecimal.valueOf(unscaled(column, row), scale(column.type()));
     }
 
+    /** The nearest double to a decimal of up to 15 digits: both sides of the division are exact. */
+    static double nearestDouble(Column column, int row) {
+        return (double) unscaled(column, row) / (double) POWERS_OF_TEN[scale(column.type())];
+    }
+
     /** Appends an unscaled value, unless it is {@link #TOO_WIDE} or overflows the column. */
     static boolean tryAppend(Column column, long unscaled) {
         if (unscaled == TOO_WIDE) {

@@ -5,6 +5,7 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.DoubleColumn;
 import dev.tidewater.column.FloatColumn;
 import java.math.BigDecimal;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -35,9 +36,10 @@ final class Floats {
         return single ? number.floatValue() : number.doubleValue();
     }
 
-    /** Whether each value of a decimal type is the shortest spelling of its nearest float or double. */
-    static boolean holdsEvery(Types.DecimalType type, boolean single) {
-        return type.precision() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS);
+    /** Whether this is a decimal whose every value is the shortest spelling of its nearest float or double. */
+    static boolean holdsEvery(Type type, boolean single) {
+        return type instanceof Types.DecimalType decimal
+ && decimal.precision() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS) && decimal.scale() <= decimal.precision();
     }
 
     // Java 17's own toString sometimes gives a digit too many.
@@ -52,6 +54,17 @@ final class Floats {
     /** NaN equals itself and is above all else. Adding zero turns -0.0 into 0.0. */
     static int compare(double a, double b) {
         return Double.compare(a + 0.0, b + 0.0);
+    }
+
+    /** Compares with a row of {@code int}, {@code long} or {@code decimal}. */
+    static int compare(double a, boolean single, Column exact, int row) {
+        if (holdsEvery(exact.type(), single)) {
+            double nearest = Decimals.nearestDouble(exact, row);
+            return compare(a, single ? (double) (float) nearest : nearest);
+        }
+        return exact.type() instanceof Types.DecimalType
+                ? compare(a, single, Decimals.get(exact, row))
+                : compare(a, Decimals.unscaled(exact, row));
     }
 
     static int compare(double a, long b) {

@@ -81,17 +81,14 @@ final class NumberCasts {
     private static void exactToFloating(Column input, int row, Column output) {
         boolean single = output instanceof FloatColumn;
         double nearest;
-        int error;
-        if (input.type() instanceof Types.DecimalType type) {
-            BigDecimal value = Decimals.get(input, row);
-            nearest = Floats.nearest(value, single);
-            error = Floats.holdsEvery(type, single) ? 0 : Floats.compare(nearest, single, value);
+        if (Floats.holdsEvery(input.type(), single)) {
+            nearest = Decimals.nearestDouble(input, row);
+        } else if (input.type() instanceof Types.DecimalType) {
+            nearest = Floats.nearest(Decimals.get(input, row), single);
         } else {
-            long value = Decimals.unscaled(input, row);
-            nearest = single ? (double) (float) value : (double) value;
-            error = Floats.compare(nearest, value);
+            nearest = (double) Decimals.unscaled(input, row);
         }
-        if (error != 0) {
+        if (Floats.compare(single ? (double) (float) nearest : nearest, single, input, row) != 0) {
             throw Conversion.doesNotFit(input, row, output);
         }
         Floats.append(output, nearest);

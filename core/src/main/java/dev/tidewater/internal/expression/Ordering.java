@@ -73,13 +73,9 @@ interface Ordering {
     }
 
     private static void floatingWithExact(Column floats, Column exact, byte[] signs, int direction) {
-        boolean decimal = exact.type().typeId() == Type.TypeID.DECIMAL;
         for (int row = 0; row < floats.size(); row++) {
             if (!exact.isNull(row)) {
-                double value = Floats.get(floats, row);
-                int order = decimal
-                        ? Floats.compare(value, floats instanceof FloatColumn, Decimals.get(exact, row))
-                        : Floats.compare(value, Decimals.unscaled(exact, row));
+                int order = Floats.compare(Floats.get(floats, row), floats instanceof FloatColumn, exact, row);
                 signs[row] = sign(direction * order);
             }
         }

@@ -40,7 +40,8 @@ class ValuesTest {
             f float; 0.1,0.2; f IN (0.1, 7); true,false
             f float; 16777216; f < 16777217; true
             f float; 1e38,Infinity; f > 1e300; false,true
-            f float, m decimal(3,1); 0.1|0.1; f = m; true
+            f float, m decimal(3,1); 0.1|0.1,0.1|0.2; f = m; true,false
+            d double, m decimal(20,19); 0.1|0.1,0.1|0.1000000000000000001; d = m; true,false
             d double; 9007199254740992; d = 9007199254740993; false
             d double, n long; 9007199254740992|9007199254740993; n > d; true
             d double, n long; 9223372036854775808|9223372036854775807; d > n; true
