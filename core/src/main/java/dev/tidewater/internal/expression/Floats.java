@@ -39,7 +39,8 @@ final class Floats {
     /** Whether this is a decimal whose every value is the shortest spelling of its nearest float or double. */
     static boolean holdsEvery(Type type, boolean single) {
         return type instanceof Types.DecimalType decimal
- && decimal.precision() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS) && decimal.scale() <= decimal.precision();
+                && decimal.precision() <= (single ? FLOAT_DIGITS : DOUBLE_DIGITS)
+                && decimal.scale() <= decimal.precision();
     }
 
     // Java 17's own toString sometimes gives a digit too many.
