@@ -9,7 +9,6 @@ import dev.tidewater.column.Batch;
  * @param needed for each row, whether SQL would evaluate it here; the others may get any value, and never fail
  * @param text the whole expression, for errors
  */
-@SuppressWarnings("ArrayRecordComponent") // A view that is passed down and never compared.
 record Rows(Batch batch, boolean[] needed, String text) {
     int size() {
         return batch.size();
