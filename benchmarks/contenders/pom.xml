@@ -16,6 +16,7 @@
     <module>consumer</module>
     <module>flink</module>
     <module>spark</module>
+    <module>tidewater</module>
   </modules>
 
   <properties>

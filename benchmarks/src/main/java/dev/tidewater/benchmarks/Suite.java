@@ -5,7 +5,14 @@ import java.util.List;
 /** Contenders that are compared with the first of them. */
 record Suite(String name, List<Contender> contenders) {
     static final List<Suite> ALL = List.of(new Suite(
-            "ingest", List.of(Contender.LOOP, Contender.FLINK, Contender.SPARK, Contender.CONNECT, Contender.FETCH)));
+            "ingest",
+            List.of(
+                    Contender.TIDEWATER,
+                    Contender.LOOP,
+                    Contender.FLINK,
+                    Contender.SPARK,
+                    Contender.CONNECT,
+                    Contender.FETCH)));
 
     @Override
     public String toString() {
