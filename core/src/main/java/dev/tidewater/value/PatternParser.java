@@ -60,6 +60,9 @@ final class PatternParser extends TemporalParser {
     /** Reads back a sample, so that a pattern such as YYYY-mm-dd fails before any data moves. */
     private void checkPattern() {
         try {
+            if (pattern.replaceAll("'[^']*'", "").matches(".*[zv].*")) {
+                throw new DateTimeException("a name such as CST stands for several zones; use an offset (X) or id (VV)");
+            }
             LocalDateTime midnight = LocalDate.of(2024, 1, 9).atStartOfDay();
             store(Column.of(type), formatter.parse(formatter.format(midnight.atZone(ZoneId.of("UTC")))));
         } catch (DateTimeException e) {
