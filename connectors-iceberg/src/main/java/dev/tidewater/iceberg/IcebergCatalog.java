@@ -1,9 +1,9 @@
 package dev.tidewater.iceberg;
 
-import dev.tidewater.Catalog;
 import dev.tidewater.iceberg.internal.catalog.CatalogSettings;
 import dev.tidewater.iceberg.internal.catalog.Identifiers;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
+import dev.tidewater.spi.IcebergBackedCatalog;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
@@ -16,7 +16,7 @@ import java.util.Map;
  * Sink clicks = lake.table("db.clicks").partitionedBy("day(ts)");
  * }</pre>
  */
-public final class IcebergCatalog implements Catalog {
+public final class IcebergCatalog implements IcebergBackedCatalog {
     private static final long serialVersionUID = 1L;
 
     private final CatalogSettings settings;
@@ -51,6 +51,11 @@ public final class IcebergCatalog implements Catalog {
     public IcebergTable table(String name) {
         return new IcebergTable(
                 new TableSettings(settings, Identifiers.table(name), List.of(), Map.of(), LostPosition.FAIL));
+    }
+
+    @Override
+    public Map<String, String> icebergProperties() {
+        return settings.icebergProperties();
     }
 
     /** Connects, for reading and managing tables through Iceberg's own API. */

@@ -22,11 +22,15 @@ import org.slf4j.LoggerFactory;
  * @param directory where the catalog lives, if it is our own local one
  */
 public record CatalogSettings(
-        String name, Map<String, String> properties, @Nullable String directory) implements Serializable {
+        String name,
+        Map<String, String> properties,
+        @Nullable String directory) implements Serializable {
 
     public static CatalogSettings local(Path directory) {
         return new CatalogSettings(
-                "local", Map.of(), directory.toAbsolutePath().normalize().toString());
+                SqliteCatalog.NAME,
+                Map.of(),
+                directory.toAbsolutePath().normalize().toString());
     }
 
     public static CatalogSettings of(String name, Map<String, String> properties) {
@@ -45,10 +49,15 @@ public record CatalogSettings(
 
     public Catalog connect() {
         try {
-            return directory != null ? SqliteCatalog.open(name, Path.of(directory)) : build();
+            return directory != null ? SqliteCatalog.open(Path.of(directory)) : build();
         } catch (RuntimeException e) {
             throw faults().translate("Cannot connect to Iceberg catalog " + name, e);
         }
+    }
+
+    /** The properties by which Iceberg's runtime for an engine opens the same catalog. */
+    public Map<String, String> icebergProperties() {
+        return directory != null ? SqliteCatalog.propertiesFor(Path.of(directory)) : properties;
     }
 
     public Faults faults() {
