@@ -1,6 +1,6 @@
 package dev.tidewater;
 
-import dev.tidewater.internal.Durations;
+import dev.tidewater.spi.Durations;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;

@@ -77,7 +77,8 @@ class KafkaToIcebergTest {
 
     @Test
     void aRunEndsAtAnAbortedTransaction() {
-        try (Producer<byte[], byte[]> producer = kafka.newProducer(Map.of("transactional.id", "t" + UUID.randomUUID()))) {
+        try (Producer<byte[], byte[]> producer =
+                kafka.newProducer(Map.of("transactional.id", "t" + UUID.randomUUID()))) {
             producer.initTransactions();
             producer.beginTransaction();
             producer.send(new ProducerRecord<>(orders.topic(), 0, null, "{\"id\":-1}".getBytes(UTF_8)));
@@ -100,8 +101,8 @@ class KafkaToIcebergTest {
 
         assertThatThrownBy(() -> engine.run(orders.pipeline()))
                 .isInstanceOf(BadRecordException.class)
-                .hasMessageStartingWith(
-                        "Pipeline 'orders' stopped at " + split(1) + ", offset " + offset + ": field 'id' is \"12,50\"");
+                .hasMessageStartingWith("Pipeline 'orders' stopped at " + split(1) + ", offset " + offset
+                        + ": field 'id' is \"12,50\"");
         assertThat(orders.stored()).noneMatch(row -> row.partition() == 1 && row.offset() >= offset);
     }
 
@@ -161,7 +162,7 @@ class KafkaToIcebergTest {
 
         assertThatThrownBy(() -> engine.run(orders.pipeline()))
                 .hasMessageStartingWith("Pipeline 'orders' cannot start")
-                .hasMessageContaining("recreated");
+                .hasMessageContainingAll("deleted and created again", "new pipeline name");
     }
 
     @Test

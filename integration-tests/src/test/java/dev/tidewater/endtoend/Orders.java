@@ -139,10 +139,9 @@ final class Orders {
                 CloseableIterable<Record> rows =
                         IcebergGenerics.read(connection.table(TABLE)).build()) {
             for (Record row : rows) {
-                entries.add(new Entry(
-                        (Integer) row.getField("kafka_partition"),
-                        (Long) row.getField("kafka_offset"),
-                        (Long) row.getField("id")));
+                entries.add(
+                        new Entry((Integer) row.getField("kafka_partition"), (Long) row.getField("kafka_offset"), (Long)
+                                row.getField("id")));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

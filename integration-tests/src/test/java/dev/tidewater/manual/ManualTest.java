@@ -54,10 +54,7 @@ class ManualTest {
             return Stream.of(path);
         }
         try (Stream<Path> children = Files.list(path)) {
-            return children
-                    .filter(child -> !child.getFileName().toString().matches("target|\\..*"))
-                    .toList()
-                    .stream()
+            return children.filter(child -> !child.getFileName().toString().matches("target|\\..*")).toList().stream()
                     .flatMap(ManualTest::below);
         } catch (IOException e) {
             throw new UncheckedIOException(e);

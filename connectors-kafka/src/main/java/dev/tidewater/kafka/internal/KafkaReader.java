@@ -2,7 +2,7 @@ package dev.tidewater.kafka.internal;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
-import dev.tidewater.internal.Durations;
+import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.TransientException;

@@ -115,8 +115,8 @@ public final class SplitFinder implements AutoCloseable {
         found.backlog().forEach(range -> vanished.remove(range.split().id()));
         vanished.forEach((split, end) -> {
             if (claimed.offsets().getOrDefault(split, Long.MIN_VALUE) < end) {
-                throw new PipelineException(
-                        "the run should end with " + split + " at offset " + end + ", but the source no longer has it.");
+                throw new PipelineException("the run should end with " + split + " at offset " + end
+                        + ", but the source no longer has it.");
             }
         });
     }

@@ -1,7 +1,7 @@
 package dev.tidewater.spi.engine;
 
 import dev.tidewater.PipelineException;
-import dev.tidewater.internal.Durations;
+import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.TransientException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;

@@ -1,4 +1,4 @@
-package dev.tidewater.internal;
+package dev.tidewater.spi;
 
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
