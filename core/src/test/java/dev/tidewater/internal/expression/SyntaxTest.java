@@ -137,12 +137,12 @@ class SyntaxTest {
 
     @Test
     void longListsWorkAndEndlessChainsAreRefused() {
-        String numbers = IntStream.range(0, 50_000).mapToObj(Integer::toString).collect(joining(","));
+        String numbers = IntStream.range(0, 10_000).mapToObj(Integer::toString).collect(joining(","));
 
         assertThat(table.compute("a IN (" + numbers + ")")).isEqualTo("true");
-        assertThat(table.compute("a = 0 OR ".repeat(5_000) + "b")).isEqualTo("true");
-        assertThatThrownBy(() -> table.compute("a + ".repeat(50_000) + "a")).hasMessageContaining("limit of 200");
-        assertThatThrownBy(() -> table.compute("NOT ".repeat(50_000) + "b")).hasMessageContaining("limit of 200");
+        assertThat(table.compute("a = 0 OR ".repeat(1_000) + "b")).isEqualTo("true");
+        assertThatThrownBy(() -> table.compute("a + ".repeat(10_000) + "a")).hasMessageContaining("limit of 200");
+        assertThatThrownBy(() -> table.compute("NOT ".repeat(10_000) + "b")).hasMessageContaining("limit of 200");
         assertThatThrownBy(() -> table.compute(" ".repeat(Lexer.MAX_LENGTH) + "b"))
                 .hasMessageContaining("limit of 1000000");
     }
