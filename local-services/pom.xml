@@ -36,6 +36,36 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>provided</scope>
     </dependency>
+
+    <!-- Likewise the REST catalog's. Iceberg publishes its server among its tests. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-core</artifactId>
+      <version>${iceberg.version}</version>
+      <classifier>tests</classifier>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.eclipse.jetty.ee10</groupId>
+      <artifactId>jetty-ee10-servlet</artifactId>
+      <version>12.1.12</version>
+      <scope>provided</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.xerial</groupId>
+      <artifactId>sqlite-jdbc</artifactId>
+      <scope>provided</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -50,9 +80,21 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <!-- Every scope but the tests' own libraries. -->
-              <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik</excludeGroupIds>
+              <!-- Every scope, but not the tests' own libraries or the other server. -->
+              <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.iceberg,org.eclipse.jetty</excludeGroupIds>
               <outputFile>${project.build.outputDirectory}/dev/tidewater/local/kafka.classpath</outputFile>
+              <outputEncoding>UTF-8</outputEncoding>
+            </configuration>
+          </execution>
+          <execution>
+            <id>rest-catalog-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.kafka,org.scala-lang</excludeGroupIds>
+              <outputFile>${project.build.outputDirectory}/dev/tidewater/local/rest-catalog.classpath</outputFile>
               <outputEncoding>UTF-8</outputEncoding>
             </configuration>
           </execution>
