@@ -36,5 +36,11 @@
       <artifactId>hadoop-client-runtime</artifactId>
       <scope>runtime</scope>
     </dependency>
+
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
