@@ -167,6 +167,11 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
+    /** The position as this coordinator last stored it, by a claim or a commit. */
+    public Position position() {
+        return ledger.lastStored();
+    }
+
     /** What this coordinator has committed. Any thread may ask. */
     public RunResult progress() {
         return ledger.progress();

@@ -4,6 +4,8 @@ import dev.tidewater.Pipeline;
 import java.io.Serializable;
 import java.time.Duration;
 import java.time.temporal.ChronoUnit;
+import java.util.Collections;
+import java.util.List;
 import java.util.Map;
 import org.jspecify.annotations.Nullable;
 
@@ -21,9 +23,18 @@ public record Submission(
         @Nullable String ownerSeen,
         @Nullable Map<String, Long> ends) implements Serializable {
     private static final Duration BOUNDED_RETRY_LIMIT = Duration.ofMinutes(10);
+    private static final Duration MOST_TIME_BETWEEN_DISCOVERIES = Duration.ofSeconds(10);
+    private static final Duration LEAST_TIME_BETWEEN_DISCOVERIES = Duration.ofSeconds(1);
 
     /** How long an outage may last before the run fails. */
     public Duration retryLimit() {
         return pipeline.retryLimit().orElse(ends == null ? ChronoUnit.FOREVER.getDuration() : BOUNDED_RETRY_LIMIT);
+    }
+
+    /** How often a stream looks for new splits. */
+    public Duration discoveryInterval() {
+        return Collections.max(List.of(
+                LEAST_TIME_BETWEEN_DISCOVERIES,
+                Collections.min(List.of(pipeline.commitInterval(), MOST_TIME_BETWEEN_DISCOVERIES))));
     }
 }

@@ -17,9 +17,6 @@ import org.jspecify.annotations.Nullable;
  * and the queue are guarded by the job's {@link Signals}.
  */
 final class Generation implements AutoCloseable {
-    private static final Duration MOST_TIME_BETWEEN_DISCOVERIES = Duration.ofSeconds(10);
-    private static final Duration LEAST_TIME_BETWEEN_DISCOVERIES = Duration.ofSeconds(1);
-
     private final Coordinator coordinator;
     private final Claim claim;
     private final Parallelism parallelism;
@@ -135,9 +132,7 @@ final class Generation implements AutoCloseable {
 
     // On its own thread, so that a source that does not answer holds up no commit.
     private void watchForSplits() {
-        Duration interval = Collections.max(List.of(
-                LEAST_TIME_BETWEEN_DISCOVERIES,
-                Collections.min(List.of(commitInterval, MOST_TIME_BETWEEN_DISCOVERIES))));
+        Duration interval = coordinator.submission().discoveryInterval();
         try {
             while (!signals.await(() -> ending, interval)) {
                 coordinator.findNewSplits().forEach(this::assignNew);
