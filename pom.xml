@@ -28,6 +28,7 @@
     <module>connectors-kafka</module>
     <module>connectors-iceberg</module>
     <module>engine-embedded</module>
+    <module>engine-flink</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -43,6 +44,9 @@
     <assertj.version>3.27.7</assertj.version>
     <duckdb.version>1.5.6.0</duckdb.version>
     <fastdoubleparser.version>2.0.1</fastdoubleparser.version>
+    <flink.version>2.1.1</flink.version>
+    <!-- The minor version of Flink that names Iceberg's runtime for it. -->
+    <flink.series>2.1</flink.series>
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
     <jackson.version>2.22.2</jackson.version>
@@ -95,6 +99,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-engine-embedded</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-engine-flink</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -57,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-engine-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -1,0 +1,32 @@
+package dev.tidewater.flink.internal.run;
+
+import dev.tidewater.flink.internal.job.Report;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.engine.Assignment;
+import dev.tidewater.spi.engine.TaskResult;
+import java.io.Serializable;
+import java.util.List;
+
+/** What the run, on the JobManager, and its tasks say to each other. */
+sealed interface Message extends Serializable {
+    /** To a task: read these ranges too. It drops whatever it holds of another generation. */
+    record Read(long generation, SinkWriter.Factory writers, List<Assignment> work) implements Message {}
+
+    /** To a task: answer with {@link Flushed}, and read no more if this is the last time. */
+    record Flush(boolean last) implements Message {}
+
+    /** To a task: drop what you hold. */
+    record Abandon() implements Message {}
+
+    /** To a subtask: pass this downstream, and finish if the run has ended. */
+    record Committed(Report report) implements Message {}
+
+    /** From a task, whenever any of it changes. */
+    record Status(long generation, boolean caughtUp, boolean moved, boolean full, boolean done) implements Message {}
+
+    /** From a task, with its status after the flush. */
+    record Flushed(TaskResult result, Status status) implements Message {}
+
+    /** From a task, which has closed. */
+    record Failed(long generation, Throwable fault) implements Message {}
+}

@@ -1,0 +1,5 @@
+/** Runs pipelines as Flink jobs, and connects them to Flink's tables. */
+@NullMarked
+package dev.tidewater.flink;
+
+import org.jspecify.annotations.NullMarked;
