@@ -8,7 +8,7 @@ import java.util.List;
 import java.util.stream.Stream;
 
 /** Addresses for local servers. */
-final class Loopback {
+public final class Loopback {
     private static final String HOST = "127.0.0.1";
 
     private Loopback() {}
@@ -22,7 +22,8 @@ final class Loopback {
                 .toList();
     }
 
-    private static int freePort() {
+    /** Returns a port on which nothing listens now. */
+    public static int freePort() {
         try (ServerSocket socket = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
             return socket.getLocalPort();
         } catch (IOException e) {
