@@ -606,5 +606,14 @@
         <module>benchmarks/contenders</module>
       </modules>
     </profile>
+
+    <!-- What the scripts in clusters/ run. Apart, because they need an engine's distribution. -->
+    <profile>
+      <id>clusters</id>
+      <modules>
+        <module>clusters</module>
+        <module>clusters/flink-job</module>
+      </modules>
+    </profile>
   </profiles>
 </project>

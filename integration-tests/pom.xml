@@ -48,6 +48,18 @@
       <artifactId>tidewater-engine-embedded</artifactId>
       <scope>test</scope>
     </dependency>
+    <!-- For the architecture test, which reads the module's classes and needs none of Flink's. -->
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-engine-flink</artifactId>
+      <scope>test</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>*</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-testkit</artifactId>

@@ -19,7 +19,7 @@ record ProjectModule(String folder) {
         try (Stream<Path> folders = Files.list(ROOT)) {
             return folders.filter(folder -> Files.isDirectory(folder.resolve("src/main/java")))
                     .map(folder -> folder.getFileName().toString())
-                    .filter(folder -> !folder.equals("benchmarks"))
+                    .filter(folder -> !folder.equals("benchmarks") && !folder.equals("clusters"))
                     .sorted()
                     .map(ProjectModule::new)
                     .toList();

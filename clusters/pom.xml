@@ -1,0 +1,62 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tidewater</groupId>
+    <artifactId>tidewater-parent</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tidewater-clusters</artifactId>
+  <name>Tidewater cluster checks</name>
+  <description>Runs Kafka to Iceberg on a real cluster, kills a worker and checks the table. Not published.</description>
+
+  <properties>
+    <maven.deploy.skip>true</maven.deploy.skip>
+  </properties>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-kafka</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-iceberg</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+    </dependency>
+    <!-- Optional, so that a job's jar leaves logging to its cluster. -->
+    <dependency>
+      <groupId>org.slf4j</groupId>
+      <artifactId>slf4j-simple</artifactId>
+      <scope>runtime</scope>
+      <optional>true</optional>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-dependency-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>class-path</id>
+            <phase>package</phase>
+            <goals>
+              <goal>build-classpath</goal>
+            </goals>
+            <configuration>
+              <includeScope>runtime</includeScope>
+              <outputFile>${project.build.directory}/classpath.txt</outputFile>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+    </plugins>
+  </build>
+</project>
