@@ -14,7 +14,8 @@ import java.util.Map;
  * <ul>
  *   <li>{@code compression-codec}: {@code zstd} (the default), {@code snappy}, {@code gzip}, {@code lz4_raw} or
  *       {@code uncompressed}
- *   <li>{@code compression-level}, for zstd (1 by default) and gzip; the other codecs have no levels
+ *   <li>{@code compression-level}, for zstd and gzip; the other codecs have no levels. By default zstd runs at level 1,
+ *       and at level 3 on as many pages as it takes to keep the output as small as level 3 alone would make it.
  *   <li>{@code row-group-size-bytes}, {@code row-group-size-track-uncompressed},
  *       {@code row-group-check-min-record-count} and {@code row-group-check-max-record-count}
  *   <li>{@code page-size-bytes}, {@code page-row-limit} and {@code dict-size-bytes}

@@ -38,7 +38,13 @@ public final class RandomTables {
         'a', 'b', 'z', ' ', '\'', 0, 0x7F, 0xE9, 0x7FF, 0x4E2D, 0xD7FF, 0xE000, 0xFFFF, 0x1F600, 0x10FFFF
     };
     private static final double[] ODD_DOUBLES = {
-        0.0, -0.0, Double.POSITIVE_INFINITY, Double.NEGATIVE_INFINITY, Double.MAX_VALUE, Double.MIN_VALUE, -Float.MAX_VALUE
+        0.0,
+        -0.0,
+        Double.POSITIVE_INFINITY,
+        Double.NEGATIVE_INFINITY,
+        Double.MAX_VALUE,
+        Double.MIN_VALUE,
+        -Float.MAX_VALUE
     };
 
     private final Random random;
@@ -109,7 +115,10 @@ public final class RandomTables {
             int id = ++lastId;
             String name = "f" + id + NAME_ENDINGS.get(random.nextInt(NAME_ENDINGS.size()));
             Type type = type(depth);
-            fields.add(random.nextInt(3) == 0 ? NestedField.required(id, name, type) : NestedField.optional(id, name, type));
+            fields.add(
+                    random.nextInt(3) == 0
+                            ? NestedField.required(id, name, type)
+                            : NestedField.optional(id, name, type));
         }
         return fields;
     }
@@ -229,13 +238,15 @@ public final class RandomTables {
     private Object timestamp(Type type, boolean extreme) {
         OffsetDateTime utc = type.typeId() == Type.TypeID.TIMESTAMP
                 ? DateTimeUtil.timestamptzFromMicros(whole(-60_000_000_000_000_000L, 250_000_000_000_000_000L, extreme))
-                : DateTimeUtil.timestamptzFromNanos(whole(-9_000_000_000_000_000_001L, 9_000_000_000_000_000_001L, extreme));
+                : DateTimeUtil.timestamptzFromNanos(
+                        whole(-9_000_000_000_000_000_001L, 9_000_000_000_000_000_001L, extreme));
         return type.toString().contains("tz") ? utc : utc.toLocalDateTime();
     }
 
     private BigDecimal decimal(Types.DecimalType type, boolean extreme) {
         BigInteger limit = BigInteger.TEN.pow(type.precision());
-        BigInteger unscaled = extreme ? limit.subtract(BigInteger.ONE) : new BigInteger(random.nextInt(128), random).mod(limit);
+        BigInteger unscaled =
+                extreme ? limit.subtract(BigInteger.ONE) : new BigInteger(random.nextInt(128), random).mod(limit);
         return new BigDecimal(random.nextBoolean() ? unscaled : unscaled.negate(), type.scale());
     }
 

@@ -19,6 +19,7 @@ import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FileAppender;
 import org.apache.iceberg.parquet.Parquet;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 
 /** Rows that were written to a temporary file, which closing deletes. */
 record Sample(Schema schema, List<Record> rows, Map<String, String> properties, Path path, ParquetFile file)
@@ -42,7 +43,10 @@ record Sample(Schema schema, List<Record> rows, Map<String, String> properties, 
         properties.put(
                 "write.metadata.metrics.default",
                 pick(random, List.of("truncate(16)", "truncate(16)", "truncate(2)", "full", "full", "counts", "none")));
-        for (String name : TypeUtil.indexByName(schema.asStruct()).keySet()) {
+        for (String name : TypeUtil.indexNameById(schema.asStruct()).values()) {
+            if (schema.findType(name).isNestedType()) {
+                continue;
+            }
             properties.put("write.parquet.bloom-filter-enabled.column." + name, String.valueOf(random.nextBoolean()));
             properties.put("write.parquet.stats-enabled.column." + name, String.valueOf(random.nextInt(12) > 0));
             properties.put("write.parquet.dict-encoding-enabled.column." + name, String.valueOf(random.nextInt(8) > 0));
@@ -85,6 +89,27 @@ record Sample(Schema schema, List<Record> rows, Map<String, String> properties, 
         }
     }
 
+    /** Each row's value of a field that is in no list or map. */
+    List<Object> valuesOf(int id) {
+        return valuesOf(id, TypeUtil.indexParents(schema.asStruct()));
+    }
+
+    private List<Object> valuesOf(int id, Map<Integer, Integer> parents) {
+        List<?> structs = parents.containsKey(id) ? valuesOf(parents.get(id), parents) : rows;
+        String name = schema.findField(id).name();
+        return structs.stream()
+                .map(struct -> struct == null ? null : ((Record) struct).getField(name))
+                .toList();
+    }
+
+    String nameInFile(Types.NestedField field) throws IOException {
+        return Footers.of(this).schema.stream()
+                .filter(element -> element.field_id == field.fieldId())
+                .findFirst()
+                .orElseThrow()
+                .name;
+    }
+
     /** The same rows from Iceberg's own writer, as one uncompressed row group. */
     Sample writtenByIceberg() throws IOException {
         Path other = java.nio.file.Files.createTempDirectory("parquet").resolve("iceberg.parquet");
@@ -93,6 +118,7 @@ record Sample(Schema schema, List<Record> rows, Map<String, String> properties, 
                 .setAll(properties)
                 .set("write.parquet.compression-codec", "uncompressed")
                 .set("write.parquet.row-group-size-bytes", "134217728")
+                .set("write.parquet.dict-size-bytes", "65536")
                 .set("write.parquet.page-size-bytes", "65536")
                 .metricsConfig(MetricsConfig.from(properties, schema, null))
                 .createWriterFunc(GenericParquetWriter::create)
@@ -101,7 +127,11 @@ record Sample(Schema schema, List<Record> rows, Map<String, String> properties, 
             appender.addAll(rows);
         }
         return new Sample(
-                schema, rows, properties, other, new ParquetFile(appender.length(), appender.metrics(), appender.splitOffsets()));
+                schema,
+                rows,
+                properties,
+                other,
+                new ParquetFile(appender.length(), appender.metrics(), appender.splitOffsets()));
     }
 
     @Override

@@ -5,33 +5,72 @@ import java.util.Arrays;
 /** A dictionary of byte arrays. A key is the PLAIN form, length and all, and is hashed and compared by words. */
 final class BinaryDictionary extends Dictionary {
     private static final int PAIR = 2 * Long.BYTES;
+    private static final int BLOCK = 128;
+    private static final int CACHE_LINE = 64;
+    private static final int CACHED_BYTES = 64 * 1024;
 
     // Each slot is a hash in the high half and an id plus one in the low half, or zero.
     private long[] slots = new long[INITIAL_SLOTS];
     private int[] starts = new int[INITIAL_SLOTS / 2];
-    // For each entry, the last page whose bounds took it in.
+    // For each entry, the last page that used it.
     private int[] lastPages = new int[INITIAL_SLOTS / 2];
     private int pages;
+
+    // Read by nothing; it keeps the JIT from dropping the loads that warm the cache.
+    @SuppressWarnings("unused")
+    private int warmed;
 
     @Override
     boolean encode(Values values, int[] ids, int maxBytes) {
         byte[] page = values.plain.array;
-        int valueCount = values.count;
         int position = Values.START;
-        for (int i = 0; i < valueCount; i++) {
+        for (int from = 0; from < values.count && position > 0; from += BLOCK) {
+            int to = Math.min(values.count, from + BLOCK);
+            hashAll(page, position, ids, from, to);
+            if (entries.size > CACHED_BYTES) {
+                warm(ids, from, to);
+            }
+            position = replaceHashesWithIds(page, position, ids, from, to, maxBytes);
+        }
+        return position > 0;
+    }
+
+    private void hashAll(byte[] page, int start, int[] hashes, int from, int to) {
+        int position = start;
+        for (int i = from; i < to; i++) {
             int length = Integer.BYTES + Bytes.intAt(page, position);
-            int hash = hash(page, position, length);
-            int id = find(page, position, length, hash);
+            hashes[i] = hash(page, position, length);
+            position += length;
+        }
+    }
+
+    // Touches each value's likely entry. With no branch between them, the cache misses overlap.
+    private void warm(int[] hashes, int from, int to) {
+        byte[] known = entries.array;
+        int sum = 0;
+        for (int i = from; i < to; i++) {
+            int id = Math.max((int) slots[hashes[i] & (slots.length - 1)] - 1, 0);
+            sum += known[starts[id]] + known[Math.min(starts[id] + CACHE_LINE, known.length - 1)];
+        }
+        warmed = sum;
+    }
+
+    // Returns the position after these values, or -1 if the entries would outgrow the limit.
+    private int replaceHashesWithIds(byte[] page, int start, int[] ids, int from, int to, int maxBytes) {
+        int position = start;
+        for (int i = from; i < to; i++) {
+            int length = Integer.BYTES + Bytes.intAt(page, position);
+            int id = find(page, position, length, ids[i]);
             if (id < 0) {
                 if (length > maxBytes - entries.size) {
-                    return false;
+                    return -1;
                 }
-                id = add(page, position, length, hash);
+                id = add(page, position, length, ids[i]);
             }
             ids[i] = id;
             position += length;
         }
-        return true;
+        return position;
     }
 
     private int hash(byte[] page, int start, int length) {
@@ -58,19 +97,14 @@ final class BinaryDictionary extends Dictionary {
         return -1;
     }
 
-    // Lengths are in the first word, so a shorter entry fails before anything past its slack is read.
     private boolean matches(byte[] page, int start, int length, int entry) {
         byte[] known = entries.array;
-        int i = 0;
-        for (; length - i > PAIR; i += PAIR) {
-            if ((difference(page, start + i, known, entry + i)
-                            | difference(page, start + i + Long.BYTES, known, entry + i + Long.BYTES))
-                    != 0) {
-                return false;
-            }
+        if (length > PAIR) {
+            return length <= entries.size - entry
+                    && Arrays.equals(page, start, start + length, known, entry, entry + length);
         }
-        long first = difference(page, start + i, known, entry + i) & firstBytes(length - i);
-        long second = difference(page, start + i + Long.BYTES, known, entry + i + Long.BYTES) & secondBytes(length - i);
+        long first = difference(page, start, known, entry) & firstBytes(length);
+        long second = difference(page, start + Long.BYTES, known, entry + Long.BYTES) & secondBytes(length);
         return (first | second) == 0;
     }
 
@@ -120,11 +154,15 @@ final class BinaryDictionary extends Dictionary {
     @Override
     void summarize(Values values, int[] ids, Summary page) {
         int thisPage = ++pages;
-        BinaryBounds bounds = new BinaryBounds(entries.array, starts[ids[0]]);
         for (int i = 0; i < values.count; i++) {
-            int id = ids[i];
-            if (lastPages[id] != thisPage) {
-                lastPages[id] = thisPage;
+            lastPages[ids[i]] = thisPage;
+        }
+        BinaryBounds bounds = new BinaryBounds(entries.array, starts[ids[0]]);
+        // Entries in order are kinder to the cache, unless they far outnumber the page's values.
+        boolean inOrder = count / 8 < values.count;
+        for (int i = 0; i < (inOrder ? count : values.count); i++) {
+            int id = inOrder ? i : ids[i];
+            if (lastPages[id] == thisPage) {
                 bounds.include(starts[id]);
             }
         }

@@ -34,7 +34,8 @@ final class BloomFilterBuilder {
         double rate = settings.bloomFalsePositiveRate(leaf.name);
         if (distinct == 0 && settings.bloomAdaptive) {
             // The descriptor only names the column in the filter's log.
-            PrimitiveType named = Types.required(PrimitiveType.PrimitiveTypeName.BINARY).named(leaf.name);
+            PrimitiveType named =
+                    Types.required(PrimitiveType.PrimitiveTypeName.BINARY).named(leaf.name);
             ColumnDescriptor column = new ColumnDescriptor(new String[] {leaf.name}, named, 0, 0);
             filter = new AdaptiveBlockSplitBloomFilter(maxBytes, ADAPTIVE_CANDIDATES, rate, column);
             // Each candidate is half the size of the one before.

@@ -11,7 +11,7 @@ final class BooleanValues extends Values {
 
     @Override
     long bytesFor(Column column, int from, int to) {
-        return (to - from) / Byte.SIZE + 1;
+        return (to - from) / Byte.SIZE + 1L;
     }
 
     @Override

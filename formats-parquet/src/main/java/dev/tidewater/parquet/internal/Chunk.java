@@ -52,7 +52,7 @@ final class Chunk {
     void addPage(Levels levels, Values values, int rows, long pageBytes) throws IOException {
         Summary page = new Summary(leaf);
         page.values = levels.count();
-        page.nulls = levels.count() - values.count;
+        page.nulls = page.values - values.count;
         int entryBytesBefore = usedEntryBytes;
         Bytes body = workspace.page;
         body.size = 0;
@@ -77,7 +77,8 @@ final class Chunk {
         plainBytes += pageBytes;
         leaf.history.pageStored(
                 pageBytes,
-                header.getCompressed_page_size() + leaf.history.likelyDictionaryBytes(usedEntryBytes - entryBytesBefore));
+                header.getCompressed_page_size()
+                        + leaf.history.likelyDictionaryBytes(usedEntryBytes - entryBytesBefore));
         values.clear(workspace.usualCapacity());
     }
 
@@ -142,7 +143,7 @@ final class Chunk {
     }
 
     private byte[] seal(PageHeader header, byte[] body, int offset, int length) throws IOException {
-        byte[] sealed = workspace.seal(header, body, offset, length);
+        byte[] sealed = workspace.seal(header, body, offset, length, leaf.history.levelChoice(header));
         uncompressedBytes += sealed.length - header.getCompressed_page_size() + (long) length;
         return sealed;
     }

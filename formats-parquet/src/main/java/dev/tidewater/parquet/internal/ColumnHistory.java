@@ -1,9 +1,15 @@
 package dev.tidewater.parquet.internal;
 
+import org.apache.parquet.format.Encoding;
+import org.apache.parquet.format.PageHeader;
+
 /** What a column's pages have shown so far, across the row groups and files of one factory. */
 final class ColumnHistory {
     private static final int MAX_CHUNKS_SKIPPED = 16;
 
+    private final LevelChoice plainPages = new LevelChoice();
+    private final LevelChoice idPages = new LevelChoice();
+    private final LevelChoice dictionaryPages = new LevelChoice();
     private int valuesAtLoss;
     private int chunksToSkip;
     private int chunksAfterNextLoss;
@@ -11,6 +17,13 @@ final class ColumnHistory {
     private double plainBytes = 2;
     private double storedBytes = 1;
     private double dictionaryRatio = 0.5;
+
+    LevelChoice levelChoice(PageHeader page) {
+        if (page.isSetDictionary_page_header()) {
+            return dictionaryPages;
+        }
+        return page.data_page_header.encoding == Encoding.PLAIN ? plainPages : idPages;
+    }
 
     /** Whether to try a dictionary on a chunk's first values. A loss on far fewer values says nothing about these. */
     boolean shouldTryDictionary(int values) {

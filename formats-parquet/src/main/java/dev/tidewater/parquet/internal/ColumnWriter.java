@@ -39,7 +39,7 @@ final class ColumnWriter {
             levels.append(path, start, end);
             values.append(source, leafRow(start), leafRow(end));
             pageRows += end - start;
-            if (end < limit || pageRows == settings.pageRows || pageBytes() >= settings.pageBytes) {
+            if (end < limit || pageRows == settings.pageRows || pageBytes() >= settings.pageLimit(pageRows + 1L)) {
                 endPage();
             }
             start = end;
@@ -87,7 +87,8 @@ final class ColumnWriter {
             }
             Column column = siblings.get(index);
             path[depth] = column;
-            boolean repeats = depth + 1 < path.length && leaf.steps[depth + 1].repetition() > leaf.steps[depth].repetition();
+            boolean repeats =
+                    depth + 1 < path.length && leaf.steps[depth + 1].repetition() > leaf.steps[depth].repetition();
             if (repeats && column instanceof RepeatedColumn list) {
                 siblings = list.children();
                 needed = list.offsets()[needed];
@@ -121,13 +122,13 @@ final class ColumnWriter {
 
     // An empty page takes one row however large it is.
     private int endOfRowsThatFit(Column source, int start, int limit) {
-        long room = settings.pageBytes - pageBytes();
         int first = leafRow(start);
         int low = pageRows == 0 ? start + 1 : start;
         int high = limit;
         int probe = limit;
         while (low < high) {
-            if (values.bytesFor(source, first, leafRow(probe)) <= room) {
+            long bytes = pageBytes() + values.bytesFor(source, first, leafRow(probe));
+            if (bytes <= settings.pageLimit((long) pageRows + probe - start)) {
                 low = probe;
             } else {
                 high = probe - 1;

@@ -1,7 +1,5 @@
 package dev.tidewater.parquet.internal;
 
-import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdCompressCtx;
 import io.airlift.compress.lz4.Lz4Compressor;
 import java.io.IOException;
 import java.util.zip.GZIPOutputStream;
@@ -15,39 +13,19 @@ interface Compressor {
             case SNAPPY -> new RawSnappy();
             case GZIP -> new Gzip(settings.level);
             case LZ4_RAW -> new RawLz4();
-            default -> (source, offset, length, out) -> out.write(source, offset, length);
+            default -> (source, offset, length, choice, out) -> out.write(source, offset, length);
         };
     }
 
     /** Appends the compressed form of the bytes. */
-    void compress(byte[] source, int offset, int length, Bytes out) throws IOException;
+    void compress(byte[] source, int offset, int length, LevelChoice choice, Bytes out) throws IOException;
 
     default void close() {}
-
-    /** One native context for all pages. */
-    final class Zstandard implements Compressor {
-        private final ZstdCompressCtx context = new ZstdCompressCtx();
-
-        Zstandard(int level) {
-            context.setLevel(level);
-        }
-
-        @Override
-        public void compress(byte[] source, int offset, int length, Bytes out) {
-            byte[] target = out.reserve(Zstd.compressBound(length));
-            out.size += context.compressByteArray(target, out.size, target.length - out.size, source, offset, length);
-        }
-
-        @Override
-        public void close() {
-            context.close();
-        }
-    }
 
     /** Snappy without framing. */
     final class RawSnappy implements Compressor {
         @Override
-        public void compress(byte[] source, int offset, int length, Bytes out) throws IOException {
+        public void compress(byte[] source, int offset, int length, LevelChoice choice, Bytes out) throws IOException {
             // The bound is unsigned, and the native code trusts the target to be that long.
             byte[] target = out.reserve(Integer.toUnsignedLong(Snappy.maxCompressedLength(length)));
             out.size += Snappy.compress(source, offset, length, target, out.size);
@@ -59,7 +37,7 @@ interface Compressor {
         private final Lz4Compressor lz4 = new Lz4Compressor();
 
         @Override
-        public void compress(byte[] source, int offset, int length, Bytes out) {
+        public void compress(byte[] source, int offset, int length, LevelChoice choice, Bytes out) {
             byte[] target = out.reserve(Integer.toUnsignedLong(lz4.maxCompressedLength(length)));
             out.size += lz4.compress(source, offset, length, target, out.size, target.length - out.size);
         }
@@ -68,7 +46,7 @@ interface Compressor {
     /** One gzip member. */
     record Gzip(int level) implements Compressor {
         @Override
-        public void compress(byte[] source, int offset, int length, Bytes out) throws IOException {
+        public void compress(byte[] source, int offset, int length, LevelChoice choice, Bytes out) throws IOException {
             try (GZIPOutputStream gzip = new GZIPOutputStream(out, 8192) {
                 {
                     def.setLevel(level);

@@ -107,7 +107,8 @@ public final class FileSchema {
             if (character != '_' && !Character.isLetterOrDigit(character)) {
                 escaped.append("_x").append(Integer.toHexString(character).toUpperCase(Locale.ROOT));
             } else {
-                escaped.append(i == 0 && Character.isDigit(character) ? "_" : "").append(character);
+                escaped.append(i == 0 && Character.isDigit(character) ? "_" : "")
+                        .append(character);
             }
         }
         return escaped.toString();

@@ -86,9 +86,11 @@ final class Leaf {
             case INT32 -> Integer.compare(Bytes.intAt(left, 0), Bytes.intAt(right, 0));
             case INT64 -> Long.compare(Bytes.longAt(left, 0), Bytes.longAt(right, 0));
             case FLOAT ->
-                Integer.compare(FloatValues.sortable(Bytes.intAt(left, 0)), FloatValues.sortable(Bytes.intAt(right, 0)));
+                Integer.compare(
+                        FloatValues.sortable(Bytes.intAt(left, 0)), FloatValues.sortable(Bytes.intAt(right, 0)));
             case DOUBLE ->
-                Long.compare(DoubleValues.sortable(Bytes.longAt(left, 0)), DoubleValues.sortable(Bytes.longAt(right, 0)));
+                Long.compare(
+                        DoubleValues.sortable(Bytes.longAt(left, 0)), DoubleValues.sortable(Bytes.longAt(right, 0)));
             case FIXED_LEN_BYTE_ARRAY -> FixedValues.compare(left, 0, right, 0, this);
             default -> Arrays.compareUnsigned(left, right);
         };

@@ -67,7 +67,8 @@ final class Levels {
         count += to - from;
     }
 
-    // Visits sibling rows of one column on the path. The first continues at one repetition level, the others at another.
+    // Visits sibling rows of one column on the path. The first continues at one repetition level, the others at
+    // another.
     private void appendNested(Column[] path, int depth, int from, int to, int firstRepetition, int laterRepetition) {
         Column column = path[depth];
         Leaf.Step step = leaf.steps[depth];

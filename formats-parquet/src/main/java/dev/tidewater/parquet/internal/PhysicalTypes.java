@@ -46,10 +46,16 @@ final class PhysicalTypes {
                         .setConverted_type(ConvertedType.TIME_MICROS)
                         .setLogicalType(LogicalType.TIME(new TimeType(false, TimeUnit.MICROS(new MicroSeconds()))));
             case TIMESTAMP ->
-                timestamp(element, ((Types.TimestampType) type).shouldAdjustToUTC(), TimeUnit.MICROS(new MicroSeconds()))
+                timestamp(
+                                element,
+                                ((Types.TimestampType) type).shouldAdjustToUTC(),
+                                TimeUnit.MICROS(new MicroSeconds()))
                         .setConverted_type(ConvertedType.TIMESTAMP_MICROS);
             case TIMESTAMP_NANO ->
-                timestamp(element, ((Types.TimestampNanoType) type).shouldAdjustToUTC(), TimeUnit.NANOS(new NanoSeconds()));
+                timestamp(
+                        element,
+                        ((Types.TimestampNanoType) type).shouldAdjustToUTC(),
+                        TimeUnit.NANOS(new NanoSeconds()));
             case UUID -> fixed(element, UUID_BYTES).setLogicalType(LogicalType.UUID(new UUIDType()));
             case FIXED -> {
                 int length = ((Types.FixedType) type).length();

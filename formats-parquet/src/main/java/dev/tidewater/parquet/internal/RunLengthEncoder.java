@@ -28,8 +28,11 @@ final class RunLengthEncoder {
         // A run can start only where the packed values before it fill whole groups.
         while (next + minRun <= count) {
             int value = values[next];
-            int differences = (value ^ values[next + 1]) | (value ^ values[next + 2]) | (value ^ values[next + 3])
-                    | (value ^ values[next + GROUP - 1]) | (value ^ values[next + minRun - 1]);
+            int differences = (value ^ values[next + 1])
+                    | (value ^ values[next + 2])
+                    | (value ^ values[next + 3])
+                    | (value ^ values[next + GROUP - 1])
+                    | (value ^ values[next + minRun - 1]);
             int end = differences == 0 ? endOfRun(values, next, count) : next;
             if (end - next >= minRun) {
                 pack(values, packedFrom, next, width, out);

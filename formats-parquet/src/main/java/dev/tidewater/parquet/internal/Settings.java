@@ -24,7 +24,8 @@ public final class Settings implements Serializable {
     private static final String ENCRYPTION_KEY = "encryption.key-id";
     private static final int MIB = 1 << 20;
     // A page is one array, and its size is a 32-bit field.
-    private static final int MAX_PAGE_BYTES = 1 << 30;
+    private static final int MAX_PAGE_BYTES = 1 << 28;
+    private static final int FEW_ROWS_STRETCH = 4;
 
     private final Map<String, String> properties = new HashMap<>();
     final CompressionCodec codec;
@@ -33,7 +34,7 @@ public final class Settings implements Serializable {
     final boolean rowGroupBytesAreUncompressed;
     final int minRowsPerCheck;
     final int maxRowsPerCheck;
-    final int pageBytes;
+    private final int pageBytes;
     final int pageRows;
     final int dictionaryBytes;
     final int bloomMaxBytes;
@@ -68,6 +69,14 @@ public final class Settings implements Serializable {
             throw refusal(PAGE_VERSION, "v1, which every reader takes");
         }
         checkColumnProperties();
+    }
+
+    /**
+     * The size at which a page of this many rows ends. Iceberg's writer does not look at a page's size until it has
+     * the minimum row count, and large values compress better for that; here such a page may stretch only so far.
+     */
+    long pageLimit(long rows) {
+        return rows <= minRowsPerCheck ? (long) FEW_ROWS_STRETCH * pageBytes : pageBytes;
     }
 
     boolean hasDictionary(String column) {
@@ -126,7 +135,7 @@ public final class Settings implements Serializable {
 
     private int parseLevel(CompressionCodec chosen) {
         if (chosen == CompressionCodec.ZSTD) {
-            return (int) number(LEVEL, 1, -(1 << 17), 22);
+            return (int) number(LEVEL, Zstandard.AUTOMATIC, -(1 << 17), 22);
         }
         if (chosen != CompressionCodec.GZIP) {
             return 0;

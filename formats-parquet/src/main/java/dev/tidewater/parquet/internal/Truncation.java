@@ -26,7 +26,8 @@ final class Truncation {
             return value;
         }
         return leaf.isString
-                ? UnicodeUtil.truncateStringMin(new String(value, UTF_8), length).getBytes(UTF_8)
+                ? UnicodeUtil.truncateStringMin(new String(value, UTF_8), length)
+                        .getBytes(UTF_8)
                 : Arrays.copyOf(value, length);
     }
 

@@ -36,13 +36,13 @@ public final class Workspace {
 
     /** The most that a page buffer should keep between pages. */
     long usualCapacity() {
-        return 2L * Math.max(settings.pageBytes, settings.dictionaryBytes) + 1024;
+        return 2L * Math.max(settings.pageLimit(1), settings.dictionaryBytes) + 1024;
     }
 
     /** Compresses a page's body, fills in the header's sizes and checksum, and returns the two as the file has them. */
-    byte[] seal(PageHeader pageHeader, byte[] body, int offset, int length) throws IOException {
+    byte[] seal(PageHeader pageHeader, byte[] body, int offset, int length, LevelChoice choice) throws IOException {
         compressed.size = 0;
-        compressor.compress(body, offset, length, compressed);
+        compressor.compress(body, offset, length, choice, compressed);
         checksum.reset();
         checksum.update(compressed.array, 0, compressed.size);
         pageHeader.setUncompressed_page_size(length);
