@@ -67,6 +67,7 @@ public final class Task implements AutoCloseable {
 
     /** Adds ranges to read, of splits that this task has not had before. */
     public void assign(List<Assignment> work) {
+        beginStep();
         for (Assignment assignment : work) {
             if (cursors.putIfAbsent(assignment.split(), new Cursor(assignment)) != null) {
                 throw new IllegalArgumentException("This task already has a range of " + assignment.split());
@@ -79,6 +80,7 @@ public final class Task implements AutoCloseable {
             reader = source.openReader();
         }
         reader.assign(work.stream().map(Assignment::range).toList());
+        failed = false;
     }
 
     /** Moves a little data, waiting at most about this long for some. */
