@@ -10,6 +10,8 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.time.ZoneOffset;
+import java.time.temporal.ChronoField;
+import java.time.temporal.TemporalAccessor;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
@@ -31,6 +33,8 @@ import org.jspecify.annotations.Nullable;
  * fixed, {@code List}, {@code Map} and {@code Record}. It allocates for each value, so keep it off hot paths.
  */
 public final class JavaValues {
+    private static final int NANOS_PER_MICRO = 1_000;
+
     private JavaValues() {}
 
     /** Returns a row's value, which shares nothing with the column. */
@@ -64,7 +68,7 @@ public final class JavaValues {
      * Appends a value.
      *
      * @throws ClassCastException if it is not of the class that {@link #get} returns for the column's type
-     * @throws ArithmeticException if a decimal does not fit the column's precision and scale
+     * @throws ArithmeticException if a decimal, a time or a fixed value does not fit the column's type exactly
      */
     public static void append(Column column, @Nullable Object value) {
         if (value == null) {
@@ -72,6 +76,10 @@ public final class JavaValues {
             return;
         }
         Type type = column.type();
+        if (!fits(type, value)) {
+            Object shown = value instanceof byte[] bytes ? "A value of " + bytes.length + " bytes" : value;
+            throw new ArithmeticException(shown + " does not fit " + type);
+        }
         switch (type.typeId()) {
             case BOOLEAN -> ((BooleanColumn) column).append((Boolean) value);
             case INTEGER -> ((IntColumn) column).append((Integer) value);
@@ -92,6 +100,14 @@ public final class JavaValues {
             case MAP -> appendMap((MapColumn) column, (Map<?, ?>) value);
             default -> throw new IllegalArgumentException("Columns of type " + type + " are not supported");
         }
+    }
+
+    private static boolean fits(Type type, Object value) {
+        return switch (type.typeId()) {
+            case TIME, TIMESTAMP -> ((TemporalAccessor) value).get(ChronoField.NANO_OF_SECOND) % NANOS_PER_MICRO == 0;
+            case FIXED -> ((byte[]) value).length == ((Types.FixedType) type).length();
+            default -> true;
+        };
     }
 
     private static Object timestamp(Type type, long value) {
