@@ -8,7 +8,9 @@ import dev.tidewater.column.LongColumn;
 import dev.tidewater.testkit.Row;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Objects;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Converts between batches and rows of Java values. */
@@ -19,7 +21,7 @@ public final class Batches {
         List<Column> columns = Columns.of(schema.asStruct());
         LongColumn offsets = new LongColumn();
         for (Row row : rows) {
-            append(columns, row.values());
+            append(schema, columns, row.values());
             offsets.append(row.offset());
         }
         return new Batch(schema, columns, rows.get(0).split(), offsets);
@@ -37,13 +39,22 @@ public final class Batches {
         return rows;
     }
 
-    private static void append(List<Column> columns, List<@Nullable Object> values) {
+    private static void append(Schema schema, List<Column> columns, List<@Nullable Object> values) {
         if (values.size() != columns.size()) {
             throw new IllegalArgumentException(
                     "The row " + values + " has " + values.size() + " values for " + columns.size() + " columns");
         }
         for (int i = 0; i < columns.size(); i++) {
-            JavaValues.append(columns.get(i), values.get(i));
+            Object value = values.get(i);
+            try {
+                JavaValues.append(columns.get(i), value);
+            } catch (ClassCastException e) {
+                Types.NestedField field = schema.columns().get(i);
+                throw new IllegalArgumentException(
+                        "Column '" + field.name() + "' is of type " + field.type() + ", and cannot take the "
+                                + Objects.requireNonNull(value).getClass().getName() + " " + value,
+                        e);
+            }
         }
     }
 }
