@@ -32,5 +32,10 @@
       <artifactId>tidewater-local-services</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
