@@ -120,8 +120,10 @@ class LifecycleTest {
         CompletableFuture<Void> interrupter = CompletableFuture.runAsync(() -> {
             Eventually.until("the run reads", held::hasStruck);
             caller.interrupt();
-            Eventually.until("the run is closing", () -> Stream.of(caller.getStackTrace())
-                    .anyMatch(frame -> frame.getMethodName().equals("join")));
+            Eventually.until(
+                    "the run is closing",
+                    () -> Stream.of(caller.getStackTrace())
+                            .anyMatch(frame -> frame.getMethodName().equals("join")));
             held.heal();
         });
 
@@ -138,7 +140,9 @@ class LifecycleTest {
 
     // Output that was passed to a commit is never discarded, so a fault just before one leaves some behind.
     @ParameterizedTest
-    @EnumSource(names = {"BEFORE_COMMIT"}, mode = EnumSource.Mode.EXCLUDE)
+    @EnumSource(
+            names = {"BEFORE_COMMIT"},
+            mode = EnumSource.Mode.EXCLUDE)
     void aPermanentFaultIsReportedAndReleasesEverything(Step step) {
         Fault fault = rig.faults.at(step).failPermanently();
 

@@ -28,7 +28,10 @@ class RandomFaultsTest {
         for (int round = 0; round < 3; round++) {
             produce(rig, random);
             for (int faults = random.nextInt(4); faults > 0; faults--) {
-                Faults.Plan plan = rig.faults.at(STEPS[random.nextInt(STEPS.length)]).after(random.nextInt(4)).once();
+                Faults.Plan plan = rig.faults
+                        .at(STEPS[random.nextInt(STEPS.length)])
+                        .after(random.nextInt(4))
+                        .once();
                 if (random.nextInt(3) == 0) {
                     plan.failPermanently();
                 } else {

@@ -50,7 +50,10 @@ final class Rig {
     }
 
     Pipeline pipeline(Source from, Sink to) {
-        return Pipeline.named(name).read(faults.around(from)).write(faults.around(to)).commitEvery(OFTEN);
+        return Pipeline.named(name)
+                .read(faults.around(from))
+                .write(faults.around(to))
+                .commitEvery(OFTEN);
     }
 
     void awaitAllCommitted(Job job) {

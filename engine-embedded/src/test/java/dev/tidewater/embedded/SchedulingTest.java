@@ -41,7 +41,8 @@ class SchedulingTest {
         IntStream.range(0, 4).forEach(split -> rig.produce("split-" + split, 10));
 
         assertTasksAtOnce(EmbeddedEngine.create().parallelism(3), rig.source, 3);
-        assertThatIllegalArgumentException().isThrownBy(() -> EmbeddedEngine.create().parallelism(0));
+        assertThatIllegalArgumentException()
+                .isThrownBy(() -> EmbeddedEngine.create().parallelism(0));
     }
 
     @Test
@@ -99,7 +100,8 @@ class SchedulingTest {
     void aFullTaskStopsReadingWhileACommitIsStuck() {
         rig.produce("a", 5_000);
         Fault stuck = rig.faults.at(Step.BEFORE_COMMIT).hold();
-        try (Job job = EmbeddedEngine.create().start(rig.pipeline(rig.source, rig.sink.fullAt(200)).commitEvery(Rig.NEVER))) {
+        try (Job job = EmbeddedEngine.create()
+                .start(rig.pipeline(rig.source, rig.sink.fullAt(200)).commitEvery(Rig.NEVER))) {
             Eventually.until(job, "a commit is stuck", stuck::hasStruck);
             // The one commit under way, and one writer's worth behind it.
             Eventually.until(

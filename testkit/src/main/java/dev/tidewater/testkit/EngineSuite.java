@@ -152,7 +152,8 @@ public abstract class EngineSuite {
             scenario.produce("a", 10);
             scenario.produce("added", 10);
             scenario.awaitAllCommitted(job);
-            Eventually.until(job, "progress shows every row", () -> job.progress().rowsWritten() == 30);
+            Eventually.until(
+                    job, "progress shows every row", () -> job.progress().rowsWritten() == 30);
 
             MemorySink.Commit last = lastCommit();
             long discoveries = faults.calls(Step.DISCOVER);
@@ -249,7 +250,9 @@ public abstract class EngineSuite {
                 scenario.produce("a", 10);
                 scenario.awaitAllCommitted(job);
             }
-            assertThat(late.arrive()).as("a commit overtaken by later ones is taken").isFalse();
+            assertThat(late.arrive())
+                    .as("a commit overtaken by later ones is taken")
+                    .isFalse();
             job.close();
             scenario.assertExactlyOnce();
             assertThat(job.progress().rowsWritten()).isEqualTo(source.rows().size());
@@ -309,7 +312,10 @@ public abstract class EngineSuite {
             scenario.awaitAllCommitted(loser);
             String firstOwner = scenario.position().owner();
             stream(scenario.rival(), winner -> {
-                Eventually.until(winner, "it has claimed", () -> !scenario.position().owner().equals(firstOwner));
+                Eventually.until(
+                        winner,
+                        "it has claimed",
+                        () -> !scenario.position().owner().equals(firstOwner));
                 Position claimed = scenario.position();
 
                 // A recovery is the loser's chance to claim the pipeline back.
@@ -358,7 +364,8 @@ public abstract class EngineSuite {
                         + " a long.\nNothing from that offset on was committed.")
                 .satisfies(error -> assertThat(error.split()).contains("a"))
                 .satisfies(error -> assertThat(error.offset()).hasValue(120));
-        assertThat(sink.offsets(NAME).get("a")).isLessThanOrEqualTo(120).isEqualTo((long) sink.rows().size());
+        assertThat(sink.offsets(NAME).get("a")).isLessThanOrEqualTo(120).isEqualTo((long)
+                sink.rows().size());
     }
 
     @Test

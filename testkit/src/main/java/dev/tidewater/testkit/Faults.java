@@ -91,8 +91,8 @@ public final class Faults implements Serializable {
 
         private Plan(State state, Step step, long callsToSpare, long times) {
             if (callsToSpare < 0 || times < 1) {
-                throw new IllegalArgumentException("A fault spares 0 or more calls and strikes 1 or more, not "
-                        + callsToSpare + " and " + times);
+                throw new IllegalArgumentException(
+                        "A fault spares 0 or more calls and strikes 1 or more, not " + callsToSpare + " and " + times);
             }
             this.state = state;
             this.step = step;

@@ -175,7 +175,9 @@ public abstract class SinkSuite<S extends Sink> {
             Position next = run.newPosition();
             OptionalLong snapshot = run.commit(claim, next, staged);
 
-            assertThat(run.commit(claim, next, staged)).as("the replay's snapshot").isEqualTo(snapshot);
+            assertThat(run.commit(claim, next, staged))
+                    .as("the replay's snapshot")
+                    .isEqualTo(snapshot);
             neighbour.commitAfter(null, List.of());
             reconnected.commit(claim, next, staged);
 

@@ -25,7 +25,8 @@ record BatchEngine(UnaryOperator<Sink> tamper) implements Engine {
     @Override
     public RunResult run(Pipeline given) {
         Pipeline pipeline = given.flow().write(tamper.apply(given.sink()));
-        try (Coordinator coordinator = submit(given.retryLimit().map(pipeline::retryFor).orElse(pipeline))) {
+        try (Coordinator coordinator =
+                submit(given.retryLimit().map(pipeline::retryFor).orElse(pipeline))) {
             return runToEnd(coordinator, pipeline.name());
         }
     }
@@ -63,7 +64,9 @@ record BatchEngine(UnaryOperator<Sink> tamper) implements Engine {
                     coordinator.verifyFinished(claim);
                     return coordinator.progress();
                 } catch (TransientException fault) {
-                    LockSupport.parkNanos(outage.pauseAfter(fault, coordinator.submission().retryLimit()).toNanos());
+                    LockSupport.parkNanos(
+                            outage.pauseAfter(fault, coordinator.submission().retryLimit())
+                                    .toNanos());
                 }
             }
         } catch (RuntimeException e) {

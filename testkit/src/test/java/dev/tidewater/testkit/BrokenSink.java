@@ -35,7 +35,8 @@ record BrokenSink(Sink sink, Flaw flaw) implements Sink {
                 throw new PositionConflictException();
             }
             if (flaw == Flaw.ADDS_A_REPLAY_AGAIN && stored.equals(Optional.of(next)) && !staged.isEmpty()) {
-                Position detour = new Position(next.owner(), next.generation(), "again", next.destination(), next.source());
+                Position detour =
+                        new Position(next.owner(), next.generation(), "again", next.destination(), next.source());
                 committer.commit(stored, detour, List.of());
                 return committer.commit(Optional.of(detour), next, staged);
             }

@@ -55,7 +55,8 @@ class CoordinatorTest {
 
         assertThat(coordinator.claim().tasks().generation()).isEqualTo(1);
         assertThat(coordinator.claim().tasks().generation()).isEqualTo(2);
-        assertThat(scenario.position().owner()).isEqualTo(coordinator.submission().runId());
+        assertThat(scenario.position().owner())
+                .isEqualTo(coordinator.submission().runId());
         assertThat(sink.offsets(NAME)).isEqualTo(Map.of("a", 0L));
     }
 
@@ -134,7 +135,10 @@ class CoordinatorTest {
         scenario.produce("b", 3);
 
         assertThat(coordinator.findNewSplits())
-                .extracting(Assignment::split, Assignment::backlog, work -> work.range().to())
+                .extracting(
+                        Assignment::split,
+                        Assignment::backlog,
+                        work -> work.range().to())
                 .containsExactly(tuple("b", 3L, SplitRange.ENDLESS));
         assertThat(coordinator.findNewSplits()).isEmpty();
     }
@@ -178,7 +182,8 @@ class CoordinatorTest {
     @Test
     void aPositionOfAnotherSourceIsRefusedAtSubmission() {
         submit(true).claim();
-        Pipeline other = Pipeline.named(NAME).read(MemorySource.of(Scenario.SCHEMA)).write(sink);
+        Pipeline other =
+                Pipeline.named(NAME).read(MemorySource.of(Scenario.SCHEMA)).write(sink);
 
         assertThatThrownBy(() -> Coordinator.submit(other, true)).hasMessageContaining("under a new name");
     }
@@ -192,7 +197,9 @@ class CoordinatorTest {
 
     @Test
     void aFailureToDisconnectFailsNoRun() {
-        assertThat(new BatchEngine(same -> same).run(broken(Flaw.FAILS_TO_CLOSE)).rowsWritten())
+        assertThat(new BatchEngine(same -> same)
+                        .run(broken(Flaw.FAILS_TO_CLOSE))
+                        .rowsWritten())
                 .isEqualTo(10);
     }
 

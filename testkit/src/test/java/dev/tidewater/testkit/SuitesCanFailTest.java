@@ -18,8 +18,11 @@ import org.junit.jupiter.api.Test;
 class SuitesCanFailTest {
     @Test
     void aSinkWithoutTheCompareAndSetIsCaught() {
-        assertCaught(sinkSuite(Flaw.NO_COMPARE_AND_SET)::aCommitThatExpectsAnotherPositionIsRefused, "not the stored one");
-        assertCaught(sinkSuite(Flaw.NO_COMPARE_AND_SET)::aReplayThatWasOvertakenIsRefusedAndDeletesNothing, "not the stored one");
+        assertCaught(
+                sinkSuite(Flaw.NO_COMPARE_AND_SET)::aCommitThatExpectsAnotherPositionIsRefused, "not the stored one");
+        assertCaught(
+                sinkSuite(Flaw.NO_COMPARE_AND_SET)::aReplayThatWasOvertakenIsRefusedAndDeletesNothing,
+                "not the stored one");
     }
 
     @Test

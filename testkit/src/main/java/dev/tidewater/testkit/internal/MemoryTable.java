@@ -74,8 +74,9 @@ public final class MemoryTable {
 
     public synchronized List<Row> unsettledRows() {
         List<UUID> names = new ArrayList<>(files.keySet());
-        names.removeAll(
-                snapshots.stream().flatMap(snapshot -> snapshot.files().stream()).collect(Collectors.toSet()));
+        names.removeAll(snapshots.stream()
+                .flatMap(snapshot -> snapshot.files().stream())
+                .collect(Collectors.toSet()));
         return read(names);
     }
 
