@@ -23,9 +23,17 @@ class PipelineTest {
 
     @Test
     void printsItsPlan() {
-        assertThat(flow.filter("n > 0").write(new Unreachable()).commitEvery(Duration.ofSeconds(90)).toString().lines())
+        assertThat(flow.filter("n > 0")
+                        .write(new Unreachable())
+                        .commitEvery(Duration.ofSeconds(90))
+                        .toString()
+                        .lines())
                 .containsExactly(
-                        "Pipeline 'clicks'", "  read nowhere", "  filter n > 0", "  write nowhere", "  commit every 1m30s");
+                        "Pipeline 'clicks'",
+                        "  read nowhere",
+                        "  filter n > 0",
+                        "  write nowhere",
+                        "  commit every 1m30s");
     }
 
     @Test
@@ -36,7 +44,9 @@ class PipelineTest {
         assertThat(changed.retryFor(Duration.ofHours(1)).commitInterval()).hasSeconds(5);
         assertThat(pipeline.retryLimit()).isEmpty();
         assertThat(pipeline.commitInterval()).hasSeconds(30);
-        assertThat(flow.rename("n", "m").schema().columns()).extracting(Types.NestedField::name).containsExactly("m");
+        assertThat(flow.rename("n", "m").schema().columns())
+                .extracting(Types.NestedField::name)
+                .containsExactly("m");
         assertThat(flow.transforms()).isEmpty();
     }
 
@@ -45,7 +55,8 @@ class PipelineTest {
         for (String name : List.of("", " ", "two\nlines", "x".repeat(201))) {
             assertThatIllegalArgumentException().isThrownBy(() -> Pipeline.named(name));
         }
-        assertThat(Pipeline.named("x".repeat(200)).read(new Unreachable()).name()).hasSize(200);
+        assertThat(Pipeline.named("x".repeat(200)).read(new Unreachable()).name())
+                .hasSize(200);
     }
 
     @Test
@@ -59,7 +70,8 @@ class PipelineTest {
     void aStreamOutwaitsAnyOutageAndARunTenMinutes() {
         assertThat(new Submission(pipeline, "run", null, null).retryLimit()).isGreaterThan(Duration.ofDays(36_500));
         assertThat(new Submission(pipeline, "run", null, Map.of()).retryLimit()).hasMinutes(10);
-        assertThat(new Submission(pipeline.retryFor(Duration.ZERO), "run", null, null).retryLimit()).isZero();
+        assertThat(new Submission(pipeline.retryFor(Duration.ZERO), "run", null, null).retryLimit())
+                .isZero();
     }
 
     @Test

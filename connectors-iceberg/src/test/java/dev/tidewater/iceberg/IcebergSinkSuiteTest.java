@@ -23,7 +23,8 @@ class IcebergSinkSuiteTest extends SinkSuite<IcebergTable> {
     @Override
     protected IcebergTable newSink() {
         String name = "db.words" + names.size();
-        IcebergTable sink = catalog().table(name).property("write.data.path", dataOf(name).toString());
+        IcebergTable sink =
+                catalog().table(name).property("write.data.path", dataOf(name).toString());
         names.put(sink, name);
         return sink;
     }

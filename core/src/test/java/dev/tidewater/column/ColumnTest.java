@@ -42,7 +42,9 @@ class ColumnTest {
                     expected.addAll(more);
                 }
                 case 1 -> {
-                    int[] rows = more.isEmpty() ? new int[0] : random.ints(50, 0, more.size()).toArray();
+                    int[] rows = more.isEmpty()
+                            ? new int[0]
+                            : random.ints(50, 0, more.size()).toArray();
                     int from = random.nextInt(rows.length + 1);
                     int to = random.nextInt(from, rows.length + 1);
                     column.appendRows(columnOf(type, more), rows, from, to);
@@ -86,7 +88,10 @@ class ColumnTest {
         column.appendNull();
         LongStream.range(1, 100).forEach(column::append);
 
-        assertThat(column.nulls()).hasSizeGreaterThanOrEqualTo(100).startsWith(true).containsOnlyOnce(true);
+        assertThat(column.nulls())
+                .hasSizeGreaterThanOrEqualTo(100)
+                .startsWith(true)
+                .containsOnlyOnce(true);
     }
 
     @Test
@@ -117,7 +122,8 @@ class ColumnTest {
     void aValueThatWouldChangeIsRefused(List<Object> typeAndValue) {
         Column column = Column.of((Type) typeAndValue.get(0));
 
-        assertThatThrownBy(() -> JavaValues.append(column, typeAndValue.get(1))).isInstanceOf(ArithmeticException.class);
+        assertThatThrownBy(() -> JavaValues.append(column, typeAndValue.get(1)))
+                .isInstanceOf(ArithmeticException.class);
         assertThat(column.size()).isZero();
     }
 
@@ -147,6 +153,8 @@ class ColumnTest {
     }
 
     private static List<Object> valuesOf(Column column) {
-        return IntStream.range(0, column.size()).mapToObj(row -> JavaValues.get(column, row)).toList();
+        return IntStream.range(0, column.size())
+                .mapToObj(row -> JavaValues.get(column, row))
+                .toList();
     }
 }

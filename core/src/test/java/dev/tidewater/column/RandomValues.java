@@ -52,7 +52,8 @@ final class RandomValues {
         return switch (depth == 0 ? 0 : random.nextInt(5)) {
             case 1 -> Types.ListType.ofOptional(++lastId, type(depth - 1));
             case 2 -> Types.MapType.ofOptional(++lastId, ++lastId, Types.StringType.get(), type(depth - 1));
-            case 3 -> Types.StructType.of(optional(++lastId, "a", type(depth - 1)), optional(++lastId, "b", type(depth - 1)));
+            case 3 ->
+                Types.StructType.of(optional(++lastId, "a", type(depth - 1)), optional(++lastId, "b", type(depth - 1)));
             default -> PRIMITIVES.get(random.nextInt(PRIMITIVES.size()));
         };
     }
@@ -108,7 +109,9 @@ final class RandomValues {
     private GenericRecord struct(Types.StructType type) {
         GenericRecord record = GenericRecord.create(type);
         for (int i = 0; i < record.size(); i++) {
-            record.set(i, random.nextInt(4) == 0 ? null : value(type.fields().get(i).type()));
+            record.set(
+                    i,
+                    random.nextInt(4) == 0 ? null : value(type.fields().get(i).type()));
         }
         return record;
     }

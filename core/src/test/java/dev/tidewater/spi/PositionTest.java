@@ -46,7 +46,8 @@ class PositionTest {
 
     static Stream<String> damaged() {
         return Stream.concat(
-                Stream.of("41.5", "\"41\"", "null", "9223372036854775808").map(offset -> VERSION_1.replace("41", offset)),
+                Stream.of("41.5", "\"41\"", "null", "9223372036854775808")
+                        .map(offset -> VERSION_1.replace("41", offset)),
                 Stream.of("[]", "{}", VERSION_1.replace("offsets", "other")));
     }
 

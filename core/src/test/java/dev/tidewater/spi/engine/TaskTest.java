@@ -38,7 +38,8 @@ class TaskTest {
     private final ScriptedSource source = new ScriptedSource();
     private final Task task = Task.handingOver(
             Pipeline.named("numbers").read(source).filter("n > 10"),
-            batch -> IntStream.range(0, batch.size()).forEach(row -> written.add(batch.offsets().get(row))));
+            batch -> IntStream.range(0, batch.size())
+                    .forEach(row -> written.add(batch.offsets().get(row))));
 
     @BeforeEach
     void assign() {
@@ -66,7 +67,8 @@ class TaskTest {
         assertThat(first.ranges()).extracting(SplitRange::from, SplitRange::to).containsExactly(tuple(10L, 15L));
         assertThat(first.sourceIdentity()).isEqualTo(Map.of("topic", "id"));
         assertThat(first.counts())
-                .contains(entry(Counter.ROWS_READ, 4L), entry(Counter.ROWS_DROPPED, 2L), entry(Counter.ROWS_WRITTEN, 2L));
+                .contains(
+                        entry(Counter.ROWS_READ, 4L), entry(Counter.ROWS_DROPPED, 2L), entry(Counter.ROWS_WRITTEN, 2L));
         assertThat(idle.ranges()).isEmpty();
         assertThat(second.ranges()).extracting(SplitRange::from, SplitRange::to).containsExactly(tuple(15L, 18L));
         assertThat(second.counts()).isEmpty();

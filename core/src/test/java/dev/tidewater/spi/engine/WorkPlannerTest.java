@@ -18,14 +18,16 @@ class WorkPlannerTest {
         List<Assignment> work = List.of(work("a", 10, false), work("b", 50, false), work("c", 40, false));
 
         assertThat(WorkPlanner.spread(work, 2))
-                .extracting(share -> share.stream().mapToLong(Assignment::backlog).sum())
+                .extracting(
+                        share -> share.stream().mapToLong(Assignment::backlog).sum())
                 .containsExactly(50L, 50L);
         assertThat(WorkPlanner.spread(work, 8)).hasSize(3);
     }
 
     @Test
     void idleSplitsAreSpreadToo() {
-        List<Assignment> idle = IntStream.range(0, 6).mapToObj(i -> work("s" + i, 0, false)).toList();
+        List<Assignment> idle =
+                IntStream.range(0, 6).mapToObj(i -> work("s" + i, 0, false)).toList();
 
         assertThat(WorkPlanner.spread(idle, 3)).extracting(List::size).containsExactly(2, 2, 2);
     }
