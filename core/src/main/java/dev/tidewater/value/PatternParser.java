@@ -61,7 +61,8 @@ final class PatternParser extends TemporalParser {
     private void checkPattern() {
         try {
             if (pattern.replaceAll("'[^']*'", "").matches(".*[zv].*")) {
-                throw new DateTimeException("a name such as CST stands for several zones; use an offset (X) or id (VV)");
+                throw new DateTimeException(
+                        "a name such as CST stands for several zones; use an offset (X) or id (VV)");
             }
             LocalDateTime midnight = LocalDate.of(2024, 1, 9).atStartOfDay();
             store(Column.of(type), formatter.parse(formatter.format(midnight.atZone(ZoneId.of("UTC")))));
@@ -81,12 +82,12 @@ final class PatternParser extends TemporalParser {
             if (parsed.isSupported(ChronoField.DAY_OF_MONTH) || !parsed.isSupported(ChronoField.NANO_OF_DAY)) {
                 throw new DateTimeException("it must have a time of day and no date");
             }
-            ((LongColumn) column).append(ticks(time.toSecondOfDay(), time.getNano()));
+            ((LongColumn) column).append(ticks(time.toSecondOfDay(), time.get(ChronoField.NANO_OF_SECOND)));
         } else if (date == null) {
             throw new DateTimeException("it needs a year (yyyy), a month (MM) and a day (dd)");
         } else if (column instanceof LongColumn timestamps) {
             LocalDateTime local = date.atTime(time);
-            timestamps.append(ticks(local.toEpochSecond(offsetOf(parsed, local)), time.getNano()));
+            timestamps.append(ticks(local.toEpochSecond(offsetOf(parsed, local)), time.get(ChronoField.NANO_OF_SECOND)));
         } else if (time.equals(LocalTime.MIDNIGHT)) {
             ((IntColumn) column).append(Math.toIntExact(date.toEpochDay()));
         } else {

@@ -35,10 +35,7 @@ class SchemasTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             BIGINT                        | long
             Integer                       | int
             bool                          | boolean
@@ -57,11 +54,7 @@ class SchemasTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             ~~                       | 1  | expected a field name
             a int,                   | 7  | expected a field name
             a int b int              | 7  | expected ',' or the end

@@ -16,10 +16,7 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 class ValueParserTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             int            | 2147483647                           | 2147483647
             int            | ' +007 '                             | 7
             int            | 12.000                               | 12
@@ -64,10 +61,7 @@ class ValueParserTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             int            | ''                                   | not an int
             int            | 2147483648                           | out of range
             int            | 0.5                                  | fraction
@@ -133,10 +127,7 @@ class ValueParserTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             timestamptz  | SECONDS | 1700000000           | 2023-11-14T22:13:20Z
             timestamptz  | SECONDS | 1700000000.1234567   | 2023-11-14T22:13:20.123456Z
             timestamptz  | MILLIS  | 1.7e12               | 2023-11-14T22:13:20Z
@@ -172,10 +163,7 @@ class ValueParserTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', textBlock = """
             date        | dd.MM.yyyy             | 09.03.2024                     | 2024-03-09
             date        | yyyyMMdd               | 20240309                       | 2024-03-09
             time        | h:mm a                 | 2:05 pm                        | 14:05
@@ -227,7 +215,8 @@ class ValueParserTest {
         Locale.setDefault(Locale.forLanguageTag(locale));
         try {
             assertThat(Parsed.value("TIMESTAMPTZ", "2031-07-01 08:09")).hasToString("2031-07-01T08:09Z");
-            assertThat(Parsed.value(ValueParser.ofPattern(Schemas.parseType("timestamptz"), "d MMMM yyyy"), "1 APRIL 2031"))
+            assertThat(Parsed.value(
+                            ValueParser.ofPattern(Schemas.parseType("timestamptz"), "d MMMM yyyy"), "1 APRIL 2031"))
                     .hasToString("2031-04-01T00:00Z");
             assertThat(Parsed.value("DOUBLE", "INFINITY")).isEqualTo(Double.POSITIVE_INFINITY);
         } finally {

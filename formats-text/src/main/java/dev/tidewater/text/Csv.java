@@ -43,8 +43,8 @@ public final class Csv implements Format {
     public static Csv of(Schema schema) {
         for (Types.NestedField field : schema.columns()) {
             if (field.type().isNestedType()) {
-                throw new IllegalArgumentException("Field '" + field.name() + "' is a "
-                        + Schemas.describe(field.type()) + ", which CSV cannot hold. Declare it as a string.");
+                throw new IllegalArgumentException("Field '" + field.name() + "' is a " + Schemas.describe(field.type())
+                        + ", which CSV cannot hold. Declare it as a string.");
             }
         }
         return new Csv(Declaration.of(schema), ',');

@@ -98,7 +98,8 @@ class CorporaTest {
         List<List<Object>> expected = new ArrayList<>();
         for (JsonNode row : JACKSON.readTree(
                 folder().resolve("csv-spectrum/json").resolve(answers).toFile())) {
-            expected.add(names.stream().<Object>map(name -> row.get(name).asText()).toList());
+            expected.add(
+                    names.stream().<Object>map(name -> row.get(name).asText()).toList());
         }
         assertThat(records.stream().skip(1).map(record -> Rows.row(csv, record)))
                 .isNotEmpty()
@@ -159,8 +160,11 @@ class CorporaTest {
                 Map<Object, Object> entries = new LinkedHashMap<>();
                 for (int i = 0; i < json.get("keys").size(); i++) {
                     entries.put(
-                            singleValue(type.asMapType().keyType(), json.get("keys").get(i)),
-                            singleValue(type.asMapType().valueType(), json.get("values").get(i)));
+                            singleValue(
+                                    type.asMapType().keyType(), json.get("keys").get(i)),
+                            singleValue(
+                                    type.asMapType().valueType(),
+                                    json.get("values").get(i)));
                 }
                 yield entries;
             }
@@ -170,7 +174,9 @@ class CorporaTest {
 
     private static List<Path> files(String directory, String suffix) throws IOException {
         try (Stream<Path> files = Files.list(folder().resolve(directory))) {
-            return files.filter(file -> file.toString().endsWith(suffix)).sorted().toList();
+            return files.filter(file -> file.toString().endsWith(suffix))
+                    .sorted()
+                    .toList();
         }
     }
 

@@ -96,7 +96,8 @@ final class JacksonOracle {
             return struct(type.asStructType(), node);
         }
         Map<Object, Object> entries = new LinkedHashMap<>();
-        node.members.forEach(entry -> entries.put(primitive(inner.get(0).type(), entry.key), value(inner.get(1), entry)));
+        node.members.forEach(
+                entry -> entries.put(primitive(inner.get(0).type(), entry.key), value(inner.get(1), entry)));
         require(entries.size() == node.members.size());
         return entries;
     }

@@ -26,11 +26,7 @@ import org.junit.jupiter.params.provider.CsvSource;
 
 class JsonTest {
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             long                 | 9007199254740995                      | 9007199254740995
             int                  | 2.50e1                                | 25
             int                  | "7"                                   | 7
@@ -58,11 +54,7 @@ class JsonTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             decimal(9,2)          | "12,50"             | field 'v' is "12,50", which is not a decimal(9,2)
             int                   | true                | field 'v' is "true", which is not an int
             int                   | ""                  | which is not an int
@@ -93,11 +85,7 @@ class JsonTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '~',
-            textBlock =
-                    """
+    @CsvSource(delimiter = '|', quoteCharacter = '~', textBlock = """
             ~ ~               | the message is empty
             null              | not a JSON object
             [{"v":1}]         | It is an array

@@ -39,7 +39,8 @@ final class RandomJson {
             "uuid",
             "binary",
             "fixed(3)");
-    private static final int[] CHARACTERS = "abc xyz019{}[]:,\"\\/\n\t\0\u007fé東\uFFFF🌊".codePoints().toArray();
+    private static final int[] CHARACTERS =
+            "abc xyz019{}[]:,\"\\/\n\t\0\u007fé東\uFFFF🌊".codePoints().toArray();
 
     private final Random random;
     // How often this producer departs from its habits. At zero, every prediction of the decoder comes true.
@@ -70,14 +71,13 @@ final class RandomJson {
     }
 
     private String type(int depth) {
-        String type =
-                switch (depth == 0 ? -1 : random.nextInt(10)) {
-                    case 0 -> "struct<" + fields(depth - 1) + ">";
-                    case 1 -> "list<" + type(depth - 1) + ">";
-                    case 2 -> "map<" + pick(PRIMITIVES) + "," + type(depth - 1) + ">";
-                    case 3 -> "string";
-                    default -> pick(PRIMITIVES);
-                };
+        String type = switch (depth == 0 ? -1 : random.nextInt(10)) {
+            case 0 -> "struct<" + fields(depth - 1) + ">";
+            case 1 -> "list<" + type(depth - 1) + ">";
+            case 2 -> "map<" + pick(PRIMITIVES) + "," + type(depth - 1) + ">";
+            case 3 -> "string";
+            default -> pick(PRIMITIVES);
+        };
         return random.nextInt(5) == 0 ? type + " not null" : type;
     }
 
@@ -140,7 +140,8 @@ final class RandomJson {
 
     private String text(Type type) {
         long number = random.nextLong() >> random.nextInt(64);
-        Instant instant = Instant.ofEpochSecond(random.nextInt(), random.nextInt(1000) * pick(List.of(0, 1, 1_000_000)));
+        Instant instant =
+                Instant.ofEpochSecond(random.nextInt(), random.nextInt(1000) * pick(List.of(0, 1, 1_000_000)));
         return switch (type.typeId()) {
             case BOOLEAN -> String.valueOf(random.nextBoolean());
             case INTEGER -> (int) number + (onAWhim() && Math.abs((int) number) > 1000 ? ".0" : "");

@@ -9,7 +9,7 @@ import org.apache.iceberg.types.Type;
 
 /** Reads one CSV record from each message. It splits before it converts, so a wrong field count is reported as such. */
 public final class CsvDecoder extends MessageDecoder {
-    private static final String USUAL_SEPARATORS = ",;\t|";
+    private static final char[] USUAL_SEPARATORS = {',', ';', '\t', '|'};
 
     private final Field[] fields;
     private final CsvRecord record;
@@ -98,7 +98,7 @@ public final class CsvDecoder extends MessageDecoder {
         }
         CsvRecord line = record;
         if (!fits(line, bytes, from, lineEnd) && !fits(line, bytes, from, to)) {
-            for (char other : USUAL_SEPARATORS.toCharArray()) {
+            for (char other : USUAL_SEPARATORS) {
                 CsvRecord split = new CsvRecord(other, fields.length);
                 if (fields.length > 1 && fits(split, bytes, from, lineEnd)) {
                     advice = ". It seems to be separated by " + literal(other) + ": add .separator(" + literal(other)

@@ -41,12 +41,11 @@ public final class JsonDecoder extends MessageDecoder {
         if (bytes[start] == '{') {
             return start;
         }
-        String advice =
-                switch (bytes[start]) {
-                    case '[' -> ". It is an array, and one message must be one record.";
-                    case '"' -> ". It is a string, as when an object is serialized twice.";
-                    default -> encodingAdvice(bytes, from, to);
-                };
+        String advice = switch (bytes[start]) {
+            case '[' -> ". It is an array, and one message must be one record.";
+            case '"' -> ". It is a string, as when an object is serialized twice.";
+            default -> encodingAdvice(bytes, from, to);
+        };
         throw new BadRecordException(
                 "the message is " + Utf8.quote(bytes, start, to) + ", which is not a JSON object" + advice);
     }

@@ -44,7 +44,7 @@ final class JsonReader {
         int at = from;
         while (true) {
             if (!key.gapRepeats(bytes, at, limit)) {
-                readGap(keys, key, bytes, at, limit);
+                key = readGap(keys, key, bytes, at, limit);
             }
             at += key.gapLength;
             key = key.next;
@@ -79,12 +79,16 @@ final class JsonReader {
         return keys;
     }
 
-    /** Reads on to the next value or past the closing brace, and tells the previous key what came. */
-    private void readGap(KeyTable keys, Key previous, byte[] bytes, int from, int limit) {
+    /** Reads on to the next value or past the closing brace, and returns a key whose gap is the one just read. */
+    private Key readGap(KeyTable keys, Key previous, byte[] bytes, int from, int limit) {
+        // Where just the expected key is missing, the order is worth keeping for the next message.
+        if (previous != keys.open && previous.next.gapRepeats(bytes, from, limit)) {
+            return previous.next;
+        }
         int member = nextMember(bytes, from, limit, previous == keys.open, '}');
         if (member < 0) {
             previous.followedBy(keys.close, bytes, from, ~member, limit);
-            return;
+            return previous;
         }
         int name = openKey(bytes, member, limit);
         int end = JsonStrings.plainEnd(bytes, name, limit);
@@ -96,6 +100,7 @@ final class JsonReader {
             key = keys.find(unescaped.bytes(), 0, unescaped.end(0), unescaped.end(0));
         }
         previous.followedBy(key, bytes, from, skipColon(bytes, end, limit), limit);
+        return previous;
     }
 
     /** A key in another case waits for the object's end, because one that matches exactly may still come, and wins. */
@@ -139,6 +144,9 @@ final class JsonReader {
 
     private int readValue(JsonField field, byte[] bytes, int at, int limit) {
         try {
+            if (field.kind == JsonField.STRING && peek(bytes, at, limit) == '"') {
+                return JsonStrings.append((BytesColumn) field.column, bytes, at + 1, limit);
+            }
             int end = readUsual(field, bytes, at, limit);
             return end != NO_PREFIX ? end : readOther(field, bytes, at, limit);
         } catch (JsonSyntaxException e) {
@@ -152,8 +160,6 @@ final class JsonReader {
         int first = peek(bytes, at, limit);
         Column column = field.column;
         return switch (field.kind) {
-            case JsonField.STRING ->
-                first == '"' ? JsonStrings.append((BytesColumn) column, bytes, at + 1, limit) : NO_PREFIX;
             case JsonField.INTEGER -> field.parser.appendPrefix(column, bytes, at, limit);
             case JsonField.FLOATING_POINT -> field.parser.appendPrefix(column, bytes, at, limit);
             case JsonField.DECIMAL -> field.parser.appendPrefix(column, bytes, at, limit);
