@@ -87,7 +87,8 @@ final class PatternParser extends TemporalParser {
             throw new DateTimeException("it needs a year (yyyy), a month (MM) and a day (dd)");
         } else if (column instanceof LongColumn timestamps) {
             LocalDateTime local = date.atTime(time);
-            timestamps.append(ticks(local.toEpochSecond(offsetOf(parsed, local)), time.get(ChronoField.NANO_OF_SECOND)));
+            timestamps.append(
+                    ticks(local.toEpochSecond(offsetOf(parsed, local)), time.get(ChronoField.NANO_OF_SECOND)));
         } else if (time.equals(LocalTime.MIDNIGHT)) {
             ((IntColumn) column).append(Math.toIntExact(date.toEpochDay()));
         } else {

@@ -10,7 +10,7 @@ public final class Words {
     public static final long EACH_BYTE = 0x0101010101010101L;
 
     /** The high bit of each byte, which ASCII never sets. */
-    public static final long HIGH_BITS = 0x80 * EACH_BYTE;
+    public static final long HIGH_BITS = 0x8080808080808080L;
 
     private static final VarHandle LONGS = MethodHandles.byteArrayViewVarHandle(long[].class, ByteOrder.LITTLE_ENDIAN);
 
