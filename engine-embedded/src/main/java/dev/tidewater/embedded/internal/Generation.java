@@ -3,8 +3,10 @@ package dev.tidewater.embedded.internal;
 import dev.tidewater.embedded.internal.Worker.Order;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.Claim;
+import dev.tidewater.spi.engine.CommitQueue;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.TaskResult;
+import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collections;
@@ -47,7 +49,7 @@ final class Generation implements AutoCloseable {
             parallelism.share(claim.work()).forEach(this::startWorker);
         }
         if (!claim.bounded()) {
-            watcher = Threads.start(pipeline, "discovery", this::watchForSplits);
+            watcher = ThreadedJob.thread(pipeline, "discovery", this::watchForSplits);
         }
         long lastFlush = System.nanoTime();
         boolean last;
@@ -74,9 +76,9 @@ final class Generation implements AutoCloseable {
         }
         if (watcher != null) {
             watcher.interrupt();
-            Threads.join(watcher);
+            ThreadedJob.join(watcher);
         }
-        threads.forEach(Threads::join);
+        threads.forEach(ThreadedJob::join);
         workers.forEach(worker -> queue.addAll(worker.takeResults()));
         coordinator.discard(queue.waiting());
     }
@@ -126,7 +128,7 @@ final class Generation implements AutoCloseable {
     private void startWorker(List<Assignment> work) {
         Worker worker = new Worker(claim.tasks(), signals);
         worker.assign(work);
-        threads.add(Threads.start(pipeline, "task-" + workers.size(), worker));
+        threads.add(ThreadedJob.thread(pipeline, "task-" + workers.size(), worker));
         workers.add(worker);
     }
 

@@ -1,8 +1,6 @@
-package dev.tidewater.embedded.internal;
+package dev.tidewater.spi.engine;
 
 import dev.tidewater.spi.SplitRange;
-import dev.tidewater.spi.engine.Assignment;
-import dev.tidewater.spi.engine.TaskResult;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.Iterator;
@@ -10,22 +8,23 @@ import java.util.List;
 import java.util.Map;
 
 /** Holds results back until they continue the position: a later piece of a divided split waits for the earlier ones. */
-final class CommitQueue {
+public final class CommitQueue {
     private final Map<String, Long> nextOffsets = new HashMap<>();
     private final List<TaskResult> waiting = new ArrayList<>();
 
     /** Notes where whole splits begin. */
-    void expect(List<Assignment> work) {
+    public void expect(List<Assignment> work) {
         work.forEach(assignment ->
                 nextOffsets.put(assignment.split(), assignment.range().from()));
     }
 
-    void addAll(List<TaskResult> results) {
+    /** Takes results, in any order. */
+    public void addAll(List<TaskResult> results) {
         waiting.addAll(results);
     }
 
     /** Removes and returns the results that can be committed now. */
-    List<TaskResult> takeReady() {
+    public List<TaskResult> takeReady() {
         List<TaskResult> ready = new ArrayList<>();
         int before;
         do {
@@ -43,7 +42,8 @@ final class CommitQueue {
         return ready;
     }
 
-    List<TaskResult> waiting() {
+    /** The results that are still held back. */
+    public List<TaskResult> waiting() {
         return List.copyOf(waiting);
     }
 
