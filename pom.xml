@@ -29,6 +29,7 @@
     <module>connectors-iceberg</module>
     <module>engine-embedded</module>
     <module>engine-flink</module>
+    <module>engine-spark</module>
     <module>examples</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
@@ -58,6 +59,9 @@
     <kafka.version>4.4.0</kafka.version>
     <parquet.version>1.17.1</parquet.version>
     <slf4j.version>2.0.18</slf4j.version>
+    <spark.version>3.5.10</spark.version>
+    <!-- What tests of Spark need on Java 17: the first to start at all, the rest for Kryo and java.sql dates. -->
+    <spark.jvm.options>--add-opens=java.base/sun.nio.ch=ALL-UNNAMED --add-opens=java.base/java.nio=ALL-UNNAMED --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang.invoke=ALL-UNNAMED --add-opens=java.base/sun.util.calendar=ALL-UNNAMED</spark.jvm.options>
     <sqlite.version>3.53.4.0</sqlite.version>
     <!-- The versions that kafka-clients uses. -->
     <snappy.version>1.1.10.7</snappy.version>
@@ -104,6 +108,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-engine-flink</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-engine-spark</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

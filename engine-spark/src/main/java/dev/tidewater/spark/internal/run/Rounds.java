@@ -1,0 +1,236 @@
+package dev.tidewater.spark.internal.run;
+
+import dev.tidewater.Pipeline;
+import dev.tidewater.PipelineException;
+import dev.tidewater.RunResult;
+import dev.tidewater.spark.internal.Cluster;
+import dev.tidewater.spark.internal.Packed;
+import dev.tidewater.spark.internal.Queries;
+import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.engine.Assignment;
+import dev.tidewater.spi.engine.Backoff;
+import dev.tidewater.spi.engine.Claim;
+import dev.tidewater.spi.engine.CommitQueue;
+import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.TaskResult;
+import dev.tidewater.spi.engine.ThreadedJob;
+import java.time.Duration;
+import java.util.Comparator;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.concurrent.TimeUnit;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * The driver's side of a run: plans each round from the stored position, commits what comes of it, and recovers from
+ * outages. One thread calls {@link #next} and {@link #finish} in turn; any thread may call the rest.
+ */
+final class Rounds implements AutoCloseable {
+    private static final Duration MOST_TIME_BETWEEN_LOOKS = Duration.ofSeconds(1);
+
+    private enum Phase {
+        WAITING,
+        PLANNING,
+        READING,
+        COMMITTING,
+        FINISHED
+    }
+
+    private final Cluster cluster;
+    private final Coordinator coordinator;
+    private final Pipeline pipeline;
+    private final RoundPlanner planner;
+    private final StopSignal stopSignal;
+    private Claim claim;
+    private ShareReader reader;
+    private boolean mustClaim;
+    private @Nullable Backoff outage;
+    private List<Assignment> backlog = List.of();
+    private long planned;
+    private long number;
+    private long pauseStart = System.nanoTime();
+    private Duration pause = Duration.ZERO;
+    // Guarded by this.
+    private Phase phase = Phase.WAITING;
+    private @Nullable Long stoppedAt;
+
+    Rounds(Cluster cluster, Coordinator coordinator, Claim claim) {
+        this.cluster = cluster;
+        this.coordinator = coordinator;
+        this.claim = claim;
+        pipeline = coordinator.submission().pipeline();
+        planner = new RoundPlanner(pipeline.commitInterval());
+        stopSignal = new StopSignal(cluster.session().sparkContext().env());
+        reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
+    }
+
+    /** The next round if one is due, or else nothing, after a short wait. */
+    Optional<Round> next() {
+        cluster.requireRunning();
+        if (!beginPlanning()) {
+            return Optional.empty();
+        }
+        pauseStart = System.nanoTime();
+        backlog = findBacklog();
+        if (backlog.isEmpty()) {
+            outage = null;
+            pause = min(pipeline.commitInterval(), MOST_TIME_BETWEEN_LOOKS);
+            endRound();
+            return Optional.empty();
+        }
+        List<Share> shares = planner.plan(backlog, cluster.tasks());
+        planned = shares.stream()
+                .flatMap(share -> share.work().stream())
+                .mapToLong(Assignment::backlog)
+                .sum();
+        if (!beginReading()) {
+            return Optional.empty();
+        }
+        return Optional.of(
+                new Round(++number, reader, shares.stream().map(Packed::pack).toList()));
+    }
+
+    /** Commits the round, given each task's packed {@link Outcome}, or prepares to recover from its fault. */
+    void finish(List<byte[]> packed) {
+        enter(Phase.COMMITTING);
+        List<Outcome> outcomes =
+                packed.stream().map(bytes -> Packed.unpack(bytes, Outcome.class)).toList();
+        List<TaskResult> results =
+                outcomes.stream().flatMap(outcome -> outcome.results().stream()).toList();
+        Optional<RuntimeException> fault = outcomes.stream()
+                .map(Outcome::fault)
+                .filter(Objects::nonNull)
+                .min(Comparator.comparing(TransientException.class::isInstance));
+        if (fault.isPresent()) {
+            coordinator.discard(results);
+            recoverFrom(fault.get());
+        } else {
+            commit(results);
+            planner.learn(outcomes);
+            outage = null;
+            boolean caughtUp = outcomes.stream().allMatch(Outcome::done) && planned == offsetsBehind();
+            pause = caughtUp && !claim.bounded() ? pipeline.commitInterval() : Duration.ZERO;
+        }
+        endRound();
+    }
+
+    /** Lets the round that is under way commit what it has read, and begins no other. */
+    synchronized void stop() {
+        if (stoppedAt == null) {
+            stoppedAt = System.nanoTime();
+            boolean hasRows = phase == Phase.READING || phase == Phase.COMMITTING;
+            coordinator.giveUpAfter(hasRows ? ThreadedJob.LAST_COMMIT_GRACE : Duration.ZERO);
+            stopSignal.set(true);
+            notifyAll();
+        }
+    }
+
+    /** Whether to end the Spark job: the work is done, or it was stopped and nothing is worth waiting for. */
+    synchronized boolean isOver() {
+        // Tasks that never get an executor must not keep a job from closing. Their work is read again by the next run.
+        return phase == Phase.FINISHED
+                || phase == Phase.READING && stoppedAt != null && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos();
+    }
+
+    Pipeline pipeline() {
+        return pipeline;
+    }
+
+    RunResult progress() {
+        return coordinator.progress();
+    }
+
+    /** How many offsets were waiting when the last round was planned. */
+    long offsetsBehind() {
+        return backlog.stream().mapToLong(Assignment::backlog).sum();
+    }
+
+    @Override
+    public void close() {
+        stopSignal.close();
+    }
+
+    private List<Assignment> findBacklog() {
+        try {
+            if (mustClaim) {
+                claim = coordinator.claim();
+                reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
+                mustClaim = false;
+            }
+            return coordinator.backlog();
+        } catch (PipelineException e) {
+            if (isStopping() && e.getCause() instanceof TransientException) {
+                return List.of();
+            }
+            throw e;
+        }
+    }
+
+    private void commit(List<TaskResult> results) {
+        CommitQueue queue = new CommitQueue();
+        queue.expect(backlog);
+        queue.addAll(results);
+        List<TaskResult> ready = queue.takeReady();
+        coordinator.discard(queue.waiting());
+        coordinator.commit(ready);
+    }
+
+    private void recoverFrom(RuntimeException fault) {
+        if (!(fault instanceof TransientException passing) || isStopping()) {
+            throw fault;
+        }
+        if (outage == null) {
+            outage = new Backoff(pipeline.name());
+        }
+        pause = outage.pauseAfter(passing, coordinator.submission().retryLimit());
+        pauseStart = System.nanoTime();
+        mustClaim = true;
+    }
+
+    private void endRound() {
+        Map<String, Long> stored = progress().positions();
+        boolean finished = claim.bounded()
+                && claim.work().stream()
+                        .allMatch(work -> Objects.equals(stored.get(work.split()), work.range().to()));
+        enter(finished ? Phase.FINISHED : Phase.WAITING);
+    }
+
+    @SuppressWarnings("WaitNotInLoop") // The caller asks again.
+    private synchronized boolean beginPlanning() {
+        if (stoppedAt != null) {
+            phase = Phase.FINISHED;
+        }
+        Duration left = pause.minusNanos(System.nanoTime() - pauseStart);
+        if (phase == Phase.WAITING && left.compareTo(Duration.ZERO) <= 0) {
+            phase = Phase.PLANNING;
+            return true;
+        }
+        try {
+            TimeUnit.NANOSECONDS.timedWait(this, min(left, Duration.ofMillis(Queries.POLL_MILLIS)).toNanos());
+        } catch (InterruptedException e) {
+            // Spark interrupts a query's thread to stop it, and sees to that itself.
+            Thread.currentThread().interrupt();
+        }
+        return false;
+    }
+
+    private synchronized boolean beginReading() {
+        phase = stoppedAt == null ? Phase.READING : Phase.FINISHED;
+        stopSignal.set(stoppedAt != null);
+        return phase == Phase.READING;
+    }
+
+    private synchronized void enter(Phase next) {
+        phase = next;
+    }
+
+    private synchronized boolean isStopping() {
+        return stoppedAt != null;
+    }
+
+    private static Duration min(Duration one, Duration other) {
+        return one.compareTo(other) < 0 ? one : other;
+    }
+}

@@ -1,0 +1,5 @@
+/** Runs pipelines on Apache Spark, and connects them to its Datasets and SQL. */
+@NullMarked
+package dev.tidewater.spark;
+
+import org.jspecify.annotations.NullMarked;
