@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg.internal.write;
 
+import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.DoubleColumn;
 import dev.tidewater.column.FloatColumn;
@@ -26,6 +27,13 @@ final class Widening {
     static @Nullable Conversion between(Type from, Type to, String path) {
         if (from.equals(to) || (from.typeId() == TypeID.FIXED && to.typeId() == TypeID.BINARY)) {
             return Conversion.NONE;
+        }
+        // Flink has no UUID type, and holds one as its 16 bytes.
+        if (from.equals(Types.FixedType.ofLength(16)) && to.typeId() == TypeID.UUID) {
+            return (source, row, target) -> {
+                BytesColumn fixed = (BytesColumn) source;
+                ((BytesColumn) target).append(fixed.bytes(), fixed.start(row), 16);
+            };
         }
         if (to instanceof Types.DecimalType decimal) {
             return toDecimal(from, decimal);
