@@ -25,6 +25,13 @@
       <version>${iceberg.version}</version>
     </dependency>
 
+    <!-- For registering a catalog, whose connector brings it. -->
+    <dependency>
+      <groupId>org.apache.hadoop</groupId>
+      <artifactId>hadoop-client-api</artifactId>
+      <scope>provided</scope>
+    </dependency>
+
     <!-- Not 'provided', so that a program runs from an IDE as it is. A job's jar may leave these out. -->
     <dependency>
       <groupId>org.apache.flink</groupId>

@@ -1,5 +1,7 @@
 package dev.tidewater.flink;
 
+import dev.tidewater.flink.internal.table.TableJob;
+import dev.tidewater.flink.internal.table.TableRows;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
@@ -78,8 +80,10 @@ public final class FlinkEngine implements Engine {
 
     private SubmittedJob submit(Pipeline pipeline, boolean whatIsThereNow) {
         try {
-            EngineRows.refuseUnless(pipeline.flow().source(), rows -> false);
-            return PipelineSource.submit(environment, pipeline, whatIsThereNow);
+            EngineRows.refuseUnless(pipeline.flow().source(), TableRows.class::isInstance);
+            return pipeline.flow().source() instanceof TableRows rows
+                    ? TableJob.submit(environment, pipeline, rows, whatIsThereNow)
+                    : PipelineSource.submit(environment, pipeline, whatIsThereNow);
         } catch (RuntimeException e) {
             throw Failures.cannotStart(pipeline.name(), e);
         }

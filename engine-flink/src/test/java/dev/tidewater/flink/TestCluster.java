@@ -43,6 +43,7 @@ final class TestCluster implements AutoCloseable {
                 .set(JobManagerOptions.BIND_HOST, LOOPBACK)
                 .set(TaskManagerOptions.HOST, LOOPBACK)
                 .set(TaskManagerOptions.BIND_HOST, LOOPBACK);
+        configuration.setString("metrics.reporter.test.factory.class", RecordingReporter.class.getName());
         flink = new MiniCluster(new MiniClusterConfiguration.Builder()
                 .setConfiguration(configuration)
                 .setCommonBindAddress(LOOPBACK)

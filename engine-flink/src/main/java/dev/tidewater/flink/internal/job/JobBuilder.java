@@ -1,5 +1,8 @@
 package dev.tidewater.flink.internal.job;
 
+import org.apache.flink.streaming.api.datastream.SingleOutputStreamOperator;
+import org.apache.flink.api.dag.Transformation;
+import org.apache.flink.configuration.ReadableConfig;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.engine.Submission;
 import java.util.function.Function;
@@ -19,9 +22,9 @@ public final class JobBuilder {
     private final StreamExecutionEnvironment users;
     private final Configuration settings;
 
-    public JobBuilder(StreamExecutionEnvironment users) {
+    public JobBuilder(StreamExecutionEnvironment users, ReadableConfig usersSettings) {
         this.users = users;
-        settings = Configuration.fromMap(users.getConfiguration().toMap());
+        settings = Configuration.fromMap(usersSettings.toMap());
         // They are the submitting environment's to call.
         settings.removeConfig(DeploymentOptions.JOB_LISTENERS);
     }
@@ -40,16 +43,20 @@ public final class JobBuilder {
         }
     }
 
+    /** Gives an operator the parallelism of its input, so that Flink runs both on one thread. */
+    public static <T> SingleOutputStreamOperator<T> chain(DataStream<?> input, SingleOutputStreamOperator<T> next) {
+        Transformation<?> before = input.getTransformation();
+        next.getTransformation().setParallelism(before.getParallelism(), before.isParallelismConfigured());
+        return before.getMaxParallelism() > 0 ? next.setMaxParallelism(before.getMaxParallelism()) : next;
+    }
+
     /** @param operators adds the job's operators, the last of which emits serialized {@link Report}s */
     public SubmittedJob submit(
             Submission run, JobKind kind, Function<StreamExecutionEnvironment, DataStream<byte[]>> operators) {
         StreamExecutionEnvironment own = new StreamExecutionEnvironment(settings, Bytes.userCode());
         DataStream<byte[]> reports = operators.apply(own);
-        reports.transform("Report", Bytes.TYPE, new ReportOperator.Factory(run.runId(), kind))
-                .uid(REPORT_UID)
-                .getTransformation()
-                .setParallelism(
-                        reports.getParallelism(), reports.getTransformation().isParallelismConfigured());
+        chain(reports, reports.transform("Report", Bytes.TYPE, new ReportOperator.Factory(run.runId(), kind)))
+                .uid(REPORT_UID);
         StreamGraph graph = own.getStreamGraph();
         String pipeline = run.pipeline().name();
         graph.setJobName(settings.getOptional(PipelineOptions.NAME).orElse(pipeline));

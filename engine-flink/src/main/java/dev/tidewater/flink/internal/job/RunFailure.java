@@ -1,5 +1,6 @@
 package dev.tidewater.flink.internal.job;
 
+import dev.tidewater.spi.engine.Failures;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.TransientException;
 import java.util.Objects;
@@ -20,6 +21,11 @@ public final class RunFailure extends RuntimeException {
         super(error.getMessage(), portable(error));
         this.error = (PipelineException) Objects.requireNonNull(getCause());
         this.report = report;
+    }
+
+    /** What an operator throws for a fault: the fault itself if a restart may help. */
+    public static RuntimeException unlessTransient(String pipeline, Throwable fault, Report report) {
+        return fault instanceof TransientException passing ? passing : new RunFailure(Failures.stopped(pipeline, fault), report);
     }
 
     /** The fault itself if it can be serialized; otherwise one that is worded and treated the same. */

@@ -42,7 +42,7 @@ public final class PipelineSource implements Source<byte[], PipelineSource.NoSpl
         try (Coordinator coordinator = Coordinator.submit(pipeline, whatIsThereNow)) {
             run = coordinator.submission();
         }
-        JobBuilder job = new JobBuilder(users);
+        JobBuilder job = new JobBuilder(users, users.getConfiguration());
         // All subtasks take part in every commit, which batch scheduling does not promise.
         job.settings().set(ExecutionOptions.RUNTIME_MODE, RuntimeExecutionMode.STREAMING);
         job.restartByDefault(Integer.MAX_VALUE);

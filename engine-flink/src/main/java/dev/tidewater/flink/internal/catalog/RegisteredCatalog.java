@@ -1,0 +1,104 @@
+package dev.tidewater.flink.internal.catalog;
+
+import dev.tidewater.Catalog;
+import dev.tidewater.PipelineException;
+import dev.tidewater.spi.IcebergBackedCatalog;
+import java.util.HashMap;
+import java.util.Map;
+import java.util.Set;
+import java.util.concurrent.ConcurrentHashMap;
+import org.apache.flink.table.api.Schema;
+import org.apache.flink.table.api.TableEnvironment;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
+import org.apache.flink.table.catalog.CatalogBaseTable;
+import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.types.DataType;
+import org.apache.flink.table.types.logical.LogicalTypeRoot;
+import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.hadoop.conf.Configuration;
+import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.catalog.Namespace;
+import org.apache.iceberg.flink.CatalogLoader;
+import org.apache.iceberg.flink.FlinkCatalog;
+import org.apache.iceberg.flink.FlinkCatalogFactory;
+import org.apache.iceberg.util.PropertyUtil;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Iceberg's catalog for Flink, made directly so that no secret passes through Flink's options or its catalog store. */
+public final class RegisteredCatalog extends FlinkCatalog {
+    private static final Logger LOG = LoggerFactory.getLogger(RegisteredCatalog.class);
+
+    private final Set<ObjectPath> warned = ConcurrentHashMap.newKeySet();
+
+    private RegisteredCatalog(String name, Loader loader) {
+        super(name, FlinkCatalogFactory.DEFAULT_DATABASE_NAME, loader.baseNamespace(), loader, false, -1);
+    }
+
+    @SuppressWarnings("deprecation") // Its replacement takes options, which Flink stores and prints.
+    public static void register(TableEnvironment tables, String name, Catalog catalog) {
+        if (!(catalog instanceof IcebergBackedCatalog iceberg)) {
+            throw new PipelineException(catalog + " is not an Iceberg catalog, so Flink cannot open it");
+        }
+        RegisteredCatalog opened;
+        try {
+            opened = new RegisteredCatalog(name, new Loader(catalog.name(), new HashMap<>(iceberg.icebergProperties())));
+        } catch (RuntimeException e) {
+            // The cause's words may quote a connection string.
+            throw new PipelineException("Flink cannot open " + catalog + ": " + e.getClass().getSimpleName(), e);
+        }
+        try {
+            tables.registerCatalog(name, opened);
+        } catch (RuntimeException e) {
+            opened.close();
+            throw e;
+        }
+    }
+
+    @Override
+    public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
+        CatalogBaseTable table = super.getTable(path);
+        for (Schema.UnresolvedColumn column : table.getUnresolvedSchema().getColumns()) {
+            if (holdsTime(column) && warned.add(path)) {
+                LOG.warn(
+                        "Column '{}' of {}.{} holds times, and Iceberg's reader for Flink drops their microseconds",
+                        column.getName(),
+                        getName(),
+                        path);
+            }
+        }
+        return table;
+    }
+
+    private static boolean holdsTime(Schema.UnresolvedColumn column) {
+        return column instanceof Schema.UnresolvedPhysicalColumn physical
+                && physical.getDataType() instanceof DataType type
+                && LogicalTypeChecks.hasNested(
+                        type.getLogicalType(), nested -> nested.is(LogicalTypeRoot.TIME_WITHOUT_TIME_ZONE));
+    }
+
+    /** Keeps the catalog's own name, under which a JDBC catalog lists its tables. */
+    private record Loader(String name, Map<String, String> properties) implements CatalogLoader {
+        Namespace baseNamespace() {
+            String base = properties.get(FlinkCatalogFactory.BASE_NAMESPACE);
+            return base == null ? Namespace.empty() : Namespace.of(base.split("\\.", -1));
+        }
+
+        @Override
+        public org.apache.iceberg.catalog.Catalog loadCatalog() {
+            Configuration hadoop = FlinkCatalogFactory.clusterHadoopConf();
+            PropertyUtil.propertiesWithPrefix(properties, "hadoop.").forEach(hadoop::set);
+            return CatalogUtil.buildIcebergCatalog(name, properties, hadoop);
+        }
+
+        @Override
+        public CatalogLoader clone() {
+            return this;
+        }
+
+        @Override
+        public String toString() {
+            return name;
+        }
+    }
+}

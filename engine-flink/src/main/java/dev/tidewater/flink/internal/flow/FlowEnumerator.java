@@ -1,0 +1,147 @@
+package dev.tidewater.flink.internal.flow;
+
+import dev.tidewater.Flow;
+import dev.tidewater.flink.internal.job.Report;
+import dev.tidewater.flink.internal.job.RunFailure;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.engine.Assignment;
+import dev.tidewater.spi.engine.WorkPlanner;
+import java.io.Serializable;
+import java.time.Duration;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.HashSet;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
+import org.apache.flink.api.connector.source.SplitEnumerator;
+import org.apache.flink.api.connector.source.SplitEnumeratorContext;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
+
+/** Finds a flow's splits, off the coordinator thread, and gives each to one subtask. */
+final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.State> {
+    private static final Logger LOG = LoggerFactory.getLogger(FlowEnumerator.class);
+    private static final Duration DISCOVERY_INTERVAL = Duration.ofSeconds(5);
+
+    private final Flow flow;
+    private final boolean bounded;
+    private final SplitEnumeratorContext<FlowSplit> context;
+    private final Set<String> known;
+    private final Map<Integer, List<FlowSplit>> waiting = new HashMap<>();
+    private volatile @Nullable Map<String, String> identity;
+    private volatile dev.tidewater.spi.@Nullable SplitEnumerator source;
+    private boolean complete;
+
+    /**
+     * @param identity the source's; null before the first discovery, the only one to which the choice of start applies
+     * @param waiting splits that no subtask has yet
+     * @param complete whether no more splits are to come
+     */
+    record State(@Nullable Map<String, String> identity, Set<String> known, List<FlowSplit> waiting, boolean complete)
+            implements Serializable {
+        static final State NEW = new State(null, Set.of(), List.of(), false);
+    }
+
+    FlowEnumerator(Flow flow, boolean bounded, SplitEnumeratorContext<FlowSplit> context, State state) {
+        this.flow = flow;
+        this.bounded = bounded;
+        this.context = context;
+        identity = state.identity();
+        known = new HashSet<>(state.known());
+        complete = state.complete();
+        share(state.waiting().stream().map(FlowSplit::work).toList());
+    }
+
+    @Override
+    public void start() {
+        if (bounded && !complete) {
+            context.callAsync(this::discover, this::found);
+        } else if (!complete) {
+            context.callAsync(this::discover, this::found, 0, DISCOVERY_INTERVAL.toMillis());
+        }
+    }
+
+    @Override
+    public void addReader(int subtask) {
+        List<FlowSplit> splits = Objects.requireNonNullElse(waiting.remove(subtask), List.of());
+        splits.forEach(split -> context.assignSplit(split, subtask));
+        if (complete) {
+            context.signalNoMoreSplits(subtask);
+        }
+    }
+
+    @Override
+    public void addSplitsBack(List<FlowSplit> splits, int subtask) {
+        waiting.computeIfAbsent(subtask, unused -> new ArrayList<>()).addAll(splits);
+    }
+
+    @Override
+    public void handleSplitRequest(int subtask, @Nullable String host) {}
+
+    @Override
+    public State snapshotState(long checkpointId) {
+        List<FlowSplit> splits = waiting.values().stream().flatMap(List::stream).toList();
+        return new State(identity, Set.copyOf(known), splits, complete);
+    }
+
+    @Override
+    public void close() {
+        if (source != null) {
+            source.close();
+        }
+    }
+
+    // Splits that have been given out are their readers' to check, so no offset is passed.
+    private Discovery discover() {
+        if (source == null) {
+            source = flow.source().openEnumerator();
+        }
+        return source.discover(Optional.ofNullable(identity).map(stored -> new SourcePosition(stored, Map.of())));
+    }
+
+    private void found(Discovery found, @Nullable Throwable fault) {
+        if (complete) {
+            return;
+        }
+        if (fault instanceof TransientException && !bounded) {
+            LOG.warn("Flow '{}' looks for splits again later: {}", flow.name(), fault.getMessage());
+            return;
+        }
+        if (fault != null) {
+            throw RunFailure.unlessTransient(flow.name(), fault, Report.NONE);
+        }
+        List<Assignment> work = new ArrayList<>();
+        for (SplitRange backlog : found.backlog()) {
+            String split = backlog.split().id();
+            long to = Math.min(
+                    found.limits().getOrDefault(split, SplitRange.ENDLESS), bounded ? backlog.to() : SplitRange.ENDLESS);
+            if (to > backlog.from() && !known.contains(split)) {
+                SplitRange range = new SplitRange(backlog.split(), backlog.from(), to);
+                work.add(new Assignment(range, Math.min(to, backlog.to()), found.identity()));
+            }
+        }
+        share(work);
+        found.backlog().forEach(backlog -> known.add(backlog.split().id()));
+        Map<String, String> merged = new HashMap<>(Objects.requireNonNullElse(identity, Map.of()));
+        merged.putAll(found.identity());
+        identity = merged;
+        complete = bounded || found.complete();
+        List.copyOf(context.registeredReaders().keySet()).forEach(this::addReader);
+    }
+
+    // Starts where the earlier splits left off, so that those that come one by one do not all go to one subtask.
+    private void share(List<Assignment> work) {
+        int subtasks = context.currentParallelism();
+        List<List<Assignment>> shares = WorkPlanner.spread(work, subtasks);
+        for (int i = 0; i < shares.size(); i++) {
+            addSplitsBack(shares.get(i).stream().map(FlowSplit::new).toList(), (known.size() + i) % subtasks);
+        }
+    }
+}
