@@ -17,6 +17,7 @@
     <module>flink</module>
     <module>spark</module>
     <module>tidewater</module>
+    <module>tidewater-flink</module>
   </modules>
 
   <properties>

@@ -13,6 +13,8 @@ import java.nio.file.Path;
  */
 record Contender(String name, String module, String mainClass, Output output) {
     static final Contender TIDEWATER = new Contender("tidewater", "tidewater", "EmbeddedIngest", Output.OWN_TABLE);
+    static final Contender TIDEWATER_FLINK =
+            new Contender("tidewater-flink", "tidewater-flink", "FlinkEngineIngest", Output.OWN_TABLE);
     static final Contender FLINK = new Contender("flink", "flink", "FlinkIngest", Output.GIVEN_TABLE);
     static final Contender SPARK = new Contender("spark", "spark", "SparkIngest", Output.GIVEN_TABLE);
     static final Contender CONNECT = new Contender("connect", "connect", "ConnectIngest", Output.GIVEN_TABLE);
@@ -32,7 +34,7 @@ record Contender(String name, String module, String mainClass, Output output) {
         String classPath = target.resolve("classes")
                 + File.pathSeparator
                 + Files.readString(target.resolve("classpath.txt")).strip();
-        return JavaProcess.of("dev.tidewater.benchmarks." + module + "." + mainClass, classPath);
+        return JavaProcess.of("dev.tidewater.benchmarks." + module.replace("-", "") + "." + mainClass, classPath);
     }
 
     @Override

@@ -29,6 +29,7 @@ public final class FlinkCluster implements Cluster {
             rest.port: %d
             heartbeat.interval: 2 s
             io.tmp.dirs: %s
+            env.java.opts.all: --add-opens=java.base/java.util=ALL-UNNAMED --add-opens=java.base/java.lang=ALL-UNNAMED
             """;
     private static final String LOGGING = """
             rootLogger.level = INFO
