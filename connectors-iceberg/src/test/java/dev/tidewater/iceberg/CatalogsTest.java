@@ -43,10 +43,16 @@ class CatalogsTest {
         }
 
         Map<String, String> properties = Map.of(
-                "type", "jdbc", "uri", "jdbc:sqlite:" + odd.resolve("catalog.db").toUri(), "warehouse", odd.toString());
+                "type",
+                "jdbc",
+                "uri",
+                "jdbc:sqlite:" + odd.resolve("catalog.db").toUri(),
+                "warehouse",
+                odd.toString());
         try (JdbcCatalog plain =
                 (JdbcCatalog) CatalogUtil.buildIcebergCatalog("local", properties, new Configuration())) {
-            assertThat(Rows.read(plain.loadTable(TableIdentifier.of("db", "t")))).hasSize(2);
+            assertThat(Rows.read(plain.loadTable(TableIdentifier.of("db", "t"))))
+                    .hasSize(2);
         }
         assertThat(Rows.filesUnder(odd, ".parquet")).hasSize(1);
     }
@@ -68,7 +74,8 @@ class CatalogsTest {
             writers.forEach(JavaProcess::close);
         }
 
-        try (CatalogConnection connection = catalog(kind, directory.resolve("lake")).open()) {
+        try (CatalogConnection connection =
+                catalog(kind, directory.resolve("lake")).open()) {
             assertThat(Rows.read(connection.table("db.t")).stream().map(row -> (Long) row.get(0)))
                     .containsExactlyInAnyOrderElementsOf(
                             LongStream.range(0, 2 * COMMITS).boxed().toList());
@@ -150,9 +157,12 @@ class CatalogsTest {
                 : IcebergCatalog.of(
                         "lake",
                         Map.of(
-                                "type", kind,
-                                "warehouse", directory.toString(),
-                                "uri", "jdbc:sqlite:" + directory.resolve("catalog.db")));
+                                "type",
+                                kind,
+                                "warehouse",
+                                directory.toString(),
+                                "uri",
+                                "jdbc:sqlite:" + directory.resolve("catalog.db")));
     }
 
     /** One of two processes, each with a pipeline of its own. */

@@ -161,7 +161,10 @@ abstract class CommitContract extends CatalogTest {
     void aReplacedTableHasNoPosition() {
         start().commit(1);
 
-        connection().catalog().newReplaceTableTransaction(identifier(), Run.IDS, false).commitTransaction();
+        connection()
+                .catalog()
+                .newReplaceTableTransaction(identifier(), Run.IDS, false)
+                .commitTransaction();
         assertThat(Run.storedOffset(sink())).isEmpty();
         table().newAppend().commit();
         assertThat(Run.storedOffset(sink())).isEmpty();

@@ -66,7 +66,11 @@ class ExistingTableTest extends CatalogTest {
                 Arguments.of("long", "decimal(19,0)", Long.MIN_VALUE, BigDecimal.valueOf(Long.MIN_VALUE)),
                 Arguments.of("decimal(4,2)", "decimal(12,3)", new BigDecimal("-99.99"), new BigDecimal("-99.990")),
                 Arguments.of("decimal(4,2)", "decimal(38,2)", new BigDecimal("-99.99"), new BigDecimal("-99.99")),
-                Arguments.of("date", "timestamp", time.toLocalDate(), time.toLocalDate().atStartOfDay()),
+                Arguments.of(
+                        "date",
+                        "timestamp",
+                        time.toLocalDate(),
+                        time.toLocalDate().atStartOfDay()),
                 Arguments.of("timestamp", "timestamp_ns", time, time));
     }
 
@@ -163,7 +167,8 @@ class ExistingTableTest extends CatalogTest {
                 .hasMessage("events-0, offset 101: field 'id' is null, and the table requires a value");
         Batch nested = Rows.batch(input, List.of(fine, row(2L, null), row(3L, List.of(good, bad)), row(null, null)));
         try (SinkWriter writer = run.writer()) {
-            assertThatThrownBy(() -> writer.write(nested)).hasMessageContaining("offset 102: field 'items.element.sku'");
+            assertThatThrownBy(() -> writer.write(nested))
+                    .hasMessageContaining("offset 102: field 'items.element.sku'");
             assertThatThrownBy(writer::flush).isInstanceOf(BadRecordException.class);
         }
         run.commit(run.stage(Rows.batch(input, List.of(fine))));
@@ -189,7 +194,8 @@ class ExistingTableTest extends CatalogTest {
         run.commit(12);
 
         Schema withLineage = MetadataColumns.schemaWithRowLineage(table().schema());
-        assertThat(Rows.toList(IcebergGenerics.read(table()).project(withLineage).build()))
+        assertThat(Rows.toList(
+                        IcebergGenerics.read(table()).project(withLineage).build()))
                 .extracting(row -> List.of(row.get(0), row.get(1), row.get(2)))
                 .containsExactlyInAnyOrder(List.of(10L, 0L, 2L), List.of(11L, 1L, 2L), List.of(12L, 2L, 3L));
     }
@@ -230,14 +236,19 @@ class ExistingTableTest extends CatalogTest {
 
     @Test
     void theTablesOwnPartitioningIsFollowedAndADifferentOneIsRefused() {
-        create("id long").updateSpec().addField("shard", Expressions.bucket("id", 4)).commit();
+        create("id long")
+                .updateSpec()
+                .addField("shard", Expressions.bucket("id", 4))
+                .commit();
 
         assertThatThrownBy(() -> sink().partitionedBy("bucket(8, id)").openCommitter("events", Run.IDS))
                 .hasMessageContainingAll("is partitioned by bucket(4, id)", "to be partitioned by bucket(8, id)");
         start(sink().partitionedBy("bucket(4, ID)"), "events", Run.IDS).commit(1);
         start().commit(2);
 
-        assertThat(Rows.files(table())).hasSize(2).allMatch(file -> file.location().contains("/shard="));
+        assertThat(Rows.files(table()))
+                .hasSize(2)
+                .allMatch(file -> file.location().contains("/shard="));
     }
 
     private Table create(String schema) {

@@ -10,12 +10,18 @@ abstract class HookedCatalogTest extends CatalogTest {
         return IcebergCatalog.of(
                 "lake",
                 Map.of(
-                        "type", "jdbc",
-                        "uri", "jdbc:sqlite:" + directory.resolve("catalog.db"),
-                        "warehouse", directory.toString(),
-                        "io-impl", FaultyFileIO.class.getName(),
-                        "jdbc.schema-version", "V1",
-                        "jdbc.busy_timeout", "50"));
+                        "type",
+                        "jdbc",
+                        "uri",
+                        "jdbc:sqlite:" + directory.resolve("catalog.db"),
+                        "warehouse",
+                        directory.toString(),
+                        "io-impl",
+                        FaultyFileIO.class.getName(),
+                        "jdbc.schema-version",
+                        "V1",
+                        "jdbc.busy_timeout",
+                        "50"));
     }
 
     @AfterEach

@@ -51,7 +51,9 @@ class InterferenceTest extends HookedCatalogTest {
 
         assertThat(ids()).containsExactly(1L);
         assertThat(table().properties()).containsEntry("tidewater.sequence-number.events", "3");
-        assertThat(Rows.filesUnder(directory, ".avro")).as("3 manifest lists and 1 manifest").hasSize(4);
+        assertThat(Rows.filesUnder(directory, ".avro"))
+                .as("3 manifest lists and 1 manifest")
+                .hasSize(4);
     }
 
     @Test
@@ -76,7 +78,9 @@ class InterferenceTest extends HookedCatalogTest {
         Run.Commit commit = start().prepare(1);
         Files.delete(Path.of(table().currentSnapshot().manifestListLocation()));
 
-        assertThatThrownBy(commit::send).isExactlyInstanceOf(PipelineException.class).hasMessageContaining("snap-");
+        assertThatThrownBy(commit::send)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("snap-");
     }
 
     @Test
@@ -85,7 +89,9 @@ class InterferenceTest extends HookedCatalogTest {
         try (Connection other = DriverManager.getConnection("jdbc:sqlite:" + directory.resolve("catalog.db"));
                 Statement statement = other.createStatement()) {
             statement.execute("BEGIN IMMEDIATE");
-            assertThatThrownBy(commit::send).isInstanceOf(TransientException.class).hasMessageContaining("SQLITE_BUSY");
+            assertThatThrownBy(commit::send)
+                    .isInstanceOf(TransientException.class)
+                    .hasMessageContaining("SQLITE_BUSY");
         }
 
         commit.send();

@@ -57,7 +57,10 @@ class LostPositionTest extends CatalogTest {
     @Test
     void oldMetadataTellsAReplacedTableAfterItsSnapshotsExpired() {
         start().commit(1);
-        connection().catalog().newReplaceTableTransaction(identifier(), Run.IDS, false).commitTransaction();
+        connection()
+                .catalog()
+                .newReplaceTableTransaction(identifier(), Run.IDS, false)
+                .commitTransaction();
         for (int i = 0; i < 3; i++) {
             table().newAppend().commit();
         }
@@ -75,7 +78,8 @@ class LostPositionTest extends CatalogTest {
         assertThatThrownBy(this::start)
                 .isExactlyInstanceOf(PipelineException.class)
                 .hasMessageContainingAll("rolled back", "'events'", "RESUME_FROM_LAST_COMMIT", "START_OVER");
-        assertThat(Run.storedOffset(sink().onLostPosition(LostPosition.START_OVER))).isEmpty();
+        assertThat(Run.storedOffset(sink().onLostPosition(LostPosition.START_OVER)))
+                .isEmpty();
         start(sink().onLostPosition(LostPosition.RESUME_FROM_LAST_COMMIT), "events", Run.IDS)
                 .commit(3);
 

@@ -46,13 +46,16 @@ class NewTableTest extends CatalogTest {
     void namespacesNestAndQuotesKeepDots() {
         start(catalog().table("a.b.`c.d`"), "events", Run.IDS);
 
-        assertThat(connection().catalog().tableExists(TableIdentifier.of("a", "b", "c.d"))).isTrue();
+        assertThat(connection().catalog().tableExists(TableIdentifier.of("a", "b", "c.d")))
+                .isTrue();
     }
 
     @ParameterizedTest
     @ValueSource(strings = {"", "db.", "db.`t", "db.a/b", "`..`.t"})
     void aMalformedTableNameIsRefused(String text) {
-        assertThatThrownBy(() -> catalog().table(text)).isInstanceOf(PipelineException.class).hasMessageContaining(text);
+        assertThatThrownBy(() -> catalog().table(text))
+                .isInstanceOf(PipelineException.class)
+                .hasMessageContaining(text);
     }
 
     @Test
@@ -113,10 +116,14 @@ class NewTableTest extends CatalogTest {
     void aPartitionValueStaysTextAndMayBeTooLongForAPath() {
         List<String> values = List.of("../../x", "null", "", "é".repeat(300));
 
-        Run.append(sink().partitionedBy("s"), Schemas.parse("s string"), values.stream().map(Rows::row).toList());
+        Run.append(
+                sink().partitionedBy("s"),
+                Schemas.parse("s string"),
+                values.stream().map(Rows::row).toList());
 
         assertThat(Rows.read(table())).extracting(row -> row.get(0)).containsExactlyInAnyOrderElementsOf(values);
-        assertThat(Rows.filesUnder(directory.resolve(name.replace('.', '/') + "/data"), ".parquet")).hasSize(4);
+        assertThat(Rows.filesUnder(directory.resolve(name.replace('.', '/') + "/data"), ".parquet"))
+                .hasSize(4);
     }
 
     @Test

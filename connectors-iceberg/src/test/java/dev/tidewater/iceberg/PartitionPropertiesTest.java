@@ -80,7 +80,8 @@ class PartitionPropertiesTest {
                 .containsExactlyInAnyOrderElementsOf(rows.stream().map(content).toList());
         Map<Object, String> locationOfId = new HashMap<>();
         Schema idAndFile = new Schema(table.schema().findField("id"), MetadataColumns.FILE_PATH);
-        for (Record row : Rows.toList(IcebergGenerics.read(table).project(idAndFile).build())) {
+        for (Record row :
+                Rows.toList(IcebergGenerics.read(table).project(idAndFile).build())) {
             locationOfId.put(row.get(0), row.get(1).toString());
         }
         Map<String, DataFile> files = new HashMap<>();
@@ -135,10 +136,7 @@ class PartitionPropertiesTest {
     private static boolean hasAPartition(Table table, Record row) {
         return table.spec().fields().stream()
                 .noneMatch(field -> partitionValue(table, field, row) instanceof BigDecimal decimal
-                        && decimal.precision()
-                                > ((DecimalType)
-                                                table.schema().findType(field.sourceId()))
-                                        .precision());
+                        && decimal.precision() > ((DecimalType) table.schema().findType(field.sourceId())).precision());
     }
 
     @SuppressWarnings("unchecked")

@@ -156,6 +156,8 @@ class RestCommitTest extends CommitContract {
         assertThatThrownBy(run.committer::position).isInstanceOf(TransientException.class);
 
         rest.fail(LOAD_TABLE, 403);
-        assertThatThrownBy(this::start).isExactlyInstanceOf(PipelineException.class).hasMessageContaining("Forbidden");
+        assertThatThrownBy(this::start)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("Forbidden");
     }
 }

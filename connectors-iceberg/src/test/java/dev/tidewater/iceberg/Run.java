@@ -72,7 +72,8 @@ final class Run implements AutoCloseable {
     }
 
     Commit prepare(long... ids) {
-        return prepare(stage(Rows.batch(schema, Arrays.stream(ids).mapToObj(Rows::row).toList())), ids.length);
+        return prepare(
+                stage(Rows.batch(schema, Arrays.stream(ids).mapToObj(Rows::row).toList())), ids.length);
     }
 
     long commit(long... ids) {

@@ -72,7 +72,8 @@ class WriterTest extends HookedCatalogTest {
 
     @Test
     void aWriterWhoseFileFailedToCloseStaysFailedAndDeletesItsFiles() {
-        SinkWriter writer = start(sink().partitionedBy("shard"), "events", EVENTS).writer();
+        SinkWriter writer =
+                start(sink().partitionedBy("shard"), "events", EVENTS).writer();
         writer.write(events(100, id -> id % 2));
         FaultyFileIO.onClose = location -> {
             if (location.contains("shard=1")) {
@@ -207,7 +208,8 @@ class WriterTest extends HookedCatalogTest {
         assertThat(files.stream()
                         .flatMap(file -> LongStream.range(file.firstRowId(), file.firstRowId() + file.recordCount())
                                 .boxed()))
-                .containsExactlyInAnyOrderElementsOf(LongStream.range(0, 73).boxed().toList());
+                .containsExactlyInAnyOrderElementsOf(
+                        LongStream.range(0, 73).boxed().toList());
         assertEveryRowIsThereOnce();
     }
 

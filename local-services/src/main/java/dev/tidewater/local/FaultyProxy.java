@@ -17,7 +17,6 @@ import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -37,9 +36,14 @@ final class FaultyProxy implements AutoCloseable {
      * What to do with one request.
      *
      * @param request matches the method, a space and the path
-     * @param delivery is handed the means to send the request on and learn the server's status: now, later or never
+     * @param delivery is handed the means to send the request on: now, later or never
      */
-    record Fault(Pattern request, int status, Consumer<IntSupplier> delivery) {}
+    record Fault(Pattern request, int status, Consumer<Delivery> delivery) {}
+
+    /** Sends a request on to the server, and returns the status of its answer. */
+    interface Delivery {
+        int send();
+    }
 
     FaultyProxy(URI target) {
         this.target = target;

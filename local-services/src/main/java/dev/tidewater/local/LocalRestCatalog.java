@@ -9,7 +9,6 @@ import java.time.Duration;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
-import java.util.function.IntSupplier;
 import java.util.regex.Pattern;
 
 /**
@@ -81,7 +80,7 @@ public final class LocalRestCatalog implements AutoCloseable {
 
     /** Lets the server carry out the next such request, and then answers with this status. */
     public void failAfterApplying(Request request, int status) {
-        inject(request, status, IntSupplier::getAsInt);
+        inject(request, status, FaultyProxy.Delivery::send);
     }
 
     /** Answers the next commit with 504, and holds it back to reach the server late. */
@@ -103,7 +102,7 @@ public final class LocalRestCatalog implements AutoCloseable {
         Directories.delete(directory);
     }
 
-    private void inject(Request request, int status, Consumer<IntSupplier> delivery) {
+    private void inject(Request request, int status, Consumer<FaultyProxy.Delivery> delivery) {
         proxy.add(new FaultyProxy.Fault(request.pattern, status, delivery));
     }
 
@@ -117,7 +116,7 @@ public final class LocalRestCatalog implements AutoCloseable {
 
     /** A commit that is still on its way. */
     public static final class HeldCommit {
-        private final CompletableFuture<IntSupplier> delivery = new CompletableFuture<>();
+        private final CompletableFuture<FaultyProxy.Delivery> delivery = new CompletableFuture<>();
 
         private HeldCommit() {}
 
@@ -131,7 +130,7 @@ public final class LocalRestCatalog implements AutoCloseable {
             if (!hasArrived()) {
                 throw new IllegalStateException("No commit has been sent yet");
             }
-            return delivery.join().getAsInt();
+            return delivery.join().send();
         }
     }
 }

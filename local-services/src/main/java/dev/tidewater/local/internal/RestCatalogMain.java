@@ -39,7 +39,8 @@ public final class RestCatalogMain {
         Server server = new Server(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0));
         server.setHandler(context);
         server.start();
-        Path draft = Files.writeString(Path.of(args[1] + ".draft"), server.getURI().toString());
+        Path draft =
+                Files.writeString(Path.of(args[1] + ".draft"), server.getURI().toString());
         Files.move(draft, Path.of(args[1]), StandardCopyOption.ATOMIC_MOVE);
     }
 

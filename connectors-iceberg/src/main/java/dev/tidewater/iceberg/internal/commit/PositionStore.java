@@ -95,7 +95,8 @@ final class PositionStore {
             case RESUME_FROM_LAST_COMMIT -> Optional.of(copy);
             case START_OVER -> Optional.empty();
             case FAIL ->
-                throw new PipelineException("Table " + table + " was rolled back to before the last commit of pipeline '"
+                throw new PipelineException("Table " + table
+                        + " was rolled back to before the last commit of pipeline '"
                         + pipeline + "' (snapshot " + copy.snapshotId() + "), and the snapshots that would say where"
                         + " the pipeline stood before it have expired. To go on from that commit, without the rows"
                         + " that were rolled back, add .onLostPosition(LostPosition.RESUME_FROM_LAST_COMMIT) to the"
@@ -117,7 +118,9 @@ final class PositionStore {
 
     private Optional<Stored> storedIn(Snapshot snapshot) {
         String json = summary(snapshot, positionKey);
-        return json == null ? Optional.empty() : Optional.of(new Stored(Position.fromJson(json), snapshot.snapshotId()));
+        return json == null
+                ? Optional.empty()
+                : Optional.of(new Stored(Position.fromJson(json), snapshot.snapshotId()));
     }
 
     private static @Nullable String summary(Snapshot snapshot, String key) {

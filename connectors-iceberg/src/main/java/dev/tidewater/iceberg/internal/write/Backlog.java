@@ -35,7 +35,7 @@ final class Backlog implements AutoCloseable {
         file.append(rows);
         index[used + 1] = start;
         index[used + 2] = file.length() - start;
-        index[0] = used + 2;
+        index[0] += 2;
     }
 
     /** Appends a partition's rows to the columns, oldest first, and has them emptied whenever they hold enough. */

@@ -219,8 +219,8 @@ final class DataFileWriters implements AutoCloseable {
         String location = destination.manifestPrefix() + nextName(FileFormat.AVRO);
         locations.add(location);
         OutputFile manifest = destination.io().newOutputFile(location);
-        listed.add(StagedFiles.Listed.write(
-                destination.tableUuid(), closed, plan.spec(), plan.formatVersion(), manifest));
+        listed.add(
+                StagedFiles.Listed.write(destination.tableUuid(), closed, plan.spec(), plan.formatVersion(), manifest));
         closed.clear();
     }
 

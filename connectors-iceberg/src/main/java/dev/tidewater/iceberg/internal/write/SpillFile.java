@@ -148,7 +148,7 @@ final class SpillFile implements AutoCloseable {
             column.appendNull();
         } else if (column instanceof BytesColumn bytes) {
             int length = in.getInt();
-            bytes.append(in.array(), in.position(), length);
+            bytes.append(in.array(), in.arrayOffset() + in.position(), length);
             in.position(in.position() + length);
         } else if (column instanceof LongColumn longs) {
             longs.append(in.getLong());
