@@ -41,6 +41,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-engine-flink</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-testkit</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,13 +1,13 @@
 package dev.tidewater.flink;
 
-import dev.tidewater.flink.internal.table.TableJob;
-import dev.tidewater.flink.internal.table.TableRows;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.flink.internal.job.SubmittedJob;
 import dev.tidewater.flink.internal.run.PipelineSource;
+import dev.tidewater.flink.internal.table.TableJob;
+import dev.tidewater.flink.internal.table.TableRows;
 import dev.tidewater.spi.engine.EngineRows;
 import dev.tidewater.spi.engine.Failures;
 import java.util.Objects;

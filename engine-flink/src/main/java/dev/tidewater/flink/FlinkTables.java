@@ -4,9 +4,11 @@ import dev.tidewater.Catalog;
 import dev.tidewater.Flow;
 import dev.tidewater.Source;
 import dev.tidewater.flink.internal.catalog.RegisteredCatalog;
+import dev.tidewater.flink.internal.flow.EventTime;
 import dev.tidewater.flink.internal.flow.FlowSource;
 import dev.tidewater.flink.internal.table.TableRows;
-import org.apache.flink.table.api.Schema;
+import java.time.Duration;
+import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
@@ -48,7 +50,7 @@ public final class FlinkTables {
      * @throws PipelineException if a step does not fit its input
      */
     public static Table read(StreamTableEnvironment tables, Flow flow) {
-        return tables.fromDataStream(FlowSource.rows(tables, flow, true));
+        return tables.fromDataStream(FlowSource.rows(tables, flow, true, WatermarkStrategy.noWatermarks()));
     }
 
     /**
@@ -57,11 +59,19 @@ public final class FlinkTables {
      * @throws PipelineException if a step does not fit its input
      */
     public static Table stream(StreamTableEnvironment tables, Flow flow) {
-        return tables.fromDataStream(FlowSource.rows(tables, flow, false));
+        return tables.fromDataStream(FlowSource.rows(tables, flow, false, WatermarkStrategy.noWatermarks()));
     }
 
-    /** As {@link #stream(StreamTableEnvironment, Flow)}, with computed columns and a watermark, which windows need. */
-    public static Table stream(StreamTableEnvironment tables, Flow flow, Schema additions) {
-        return tables.fromDataStream(FlowSource.rows(tables, flow, false), additions);
+    /**
+     * As {@link #stream(StreamTableEnvironment, Flow)}, with one more column, {@code rowtime}: the time attribute that
+     * windows need.
+     *
+     * @param eventTime the timestamp column that it copies, to the millisecond
+     * @param disorder how far a row may lag behind earlier rows of its own split without being late
+     */
+    public static Table stream(StreamTableEnvironment tables, Flow flow, String eventTime, Duration disorder) {
+        EventTime time = EventTime.of(flow, eventTime, disorder);
+        return tables.fromDataStream(
+                FlowSource.rows(tables, flow, false, time.watermarks(tables)), time.timeAttribute());
     }
 }

@@ -45,7 +45,10 @@ final class Fixture {
     }
 
     void assertExactlyOnce() {
-        assertThat(sink.rows().stream().map(row -> (Long) row.values().get(0)).sorted().toList())
+        assertThat(sink.rows().stream()
+                        .map(row -> (Long) row.values().get(0))
+                        .sorted()
+                        .toList())
                 .isEqualTo(LongStream.range(0, produced).boxed().toList());
     }
 

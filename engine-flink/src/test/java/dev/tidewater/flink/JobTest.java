@@ -5,8 +5,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.Catalog;
 import dev.tidewater.Job;
+import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Transform;
+import dev.tidewater.column.Batch;
 import dev.tidewater.iceberg.IcebergCatalog;
+import dev.tidewater.spi.Stage;
 import dev.tidewater.testkit.Eventually;
 import dev.tidewater.testkit.Fault;
 import dev.tidewater.testkit.Step;
@@ -22,6 +26,7 @@ import org.apache.flink.metrics.Gauge;
 import org.apache.flink.metrics.Metric;
 import org.apache.flink.streaming.api.environment.StreamExecutionEnvironment;
 import org.apache.flink.streaming.api.functions.sink.v2.DiscardingSink;
+import org.apache.iceberg.Schema;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.Timeout;
 import org.junit.jupiter.api.io.TempDir;
@@ -63,7 +68,8 @@ class JobTest {
             Eventually.until("all is committed", () -> metric(job, "tidewater.committed.rowsWritten") == 100);
 
             numbers.assertExactlyOnce();
-            assertThat(metric(job, "tidewater.commits")).isEqualTo(numbers.sink.commits().size() - 1);
+            assertThat(metric(job, "tidewater.commits"))
+                    .isEqualTo(numbers.sink.commits().size() - 1);
             assertThat(metric(job, "tidewater.rowsRead")).isEqualTo(100);
             assertThat(metric(job, "tidewater.bytesWritten")).isEqualTo(800);
             assertThat(metric(job, "Source: numbers.numRecordsIn")).isEqualTo(100);
@@ -103,13 +109,19 @@ class JobTest {
         Catalog lake = IcebergCatalog.of(
                 "lake", Map.of("type", "hadoop", "warehouse", directory.toString(), "s3.secret-access-key", "hunter2"));
         numbers.produce(10);
-        try (Job job = FlinkEngine.on(cluster.environment(Map.of())).start(numbers.flow().write(lake.table("db.t")))) {
+        try (Job job = FlinkEngine.on(cluster.environment(Map.of()))
+                .start(numbers.flow().write(lake.table("db.t")))) {
             Eventually.until(job, "all is committed", () -> job.progress().rowsWritten() == 10);
             JobID id = cluster.runningJob();
 
             StringBuilder shown = new StringBuilder();
             for (String page : List.of("", "/plan", "/config", "/jobmanager/config", "/accumulators")) {
-                try (var body = cluster.flink.getRestAddress().get().resolve("/jobs/" + id + page).toURL().openStream()) {
+                try (var body = cluster.flink
+                        .getRestAddress()
+                        .get()
+                        .resolve("/jobs/" + id + page)
+                        .toURL()
+                        .openStream()) {
                     shown.append(new String(body.readAllBytes(), StandardCharsets.UTF_8));
                 }
             }
@@ -118,11 +130,43 @@ class JobTest {
         }
     }
 
+    @Test
+    void anErrorThatCannotBeSerializedKeepsItsWords() {
+        numbers.produce(1);
+        Pipeline pipeline = numbers.flow().transform(new Throwing()).write(numbers.sink);
+
+        assertThatThrownBy(() -> FlinkEngine.on(cluster.environment(Map.of())).run(pipeline))
+                .isInstanceOf(PipelineException.class)
+                .hasMessage("Pipeline 'numbers' stopped: " + new Unserializable());
+    }
+
+    private record Throwing() implements Transform {
+        @Override
+        public Stage bind(Schema input) {
+            return new Stage() {
+                @Override
+                public Schema schema() {
+                    return input;
+                }
+
+                @Override
+                public Batch apply(Batch batch) {
+                    throw new Unserializable();
+                }
+            };
+        }
+    }
+
+    private static final class Unserializable extends RuntimeException {
+        final Thread captured = Thread.currentThread();
+    }
+
     /** The sum over all subtasks. */
     private static long metric(JobClient job, String name) {
         return RecordingReporter.METRICS.entrySet().stream()
                 .filter(metric -> metric.getValue().startsWith(job.getJobID().toString()))
-                .filter(metric -> metric.getValue().replaceAll("\\.\\d+\\.", ".").endsWith("." + name))
+                .filter(metric ->
+                        metric.getValue().replaceAll("\\.\\d+\\.", ".").endsWith("." + name))
                 .mapToLong(metric -> valueOf(metric.getKey()))
                 .sum();
     }

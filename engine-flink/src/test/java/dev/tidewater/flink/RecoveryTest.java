@@ -29,14 +29,16 @@ class RecoveryTest {
     @CsvSource({"region, false", "full, true"})
     void aStreamSurvivesTheLossOfATaskManager(String failover, boolean checkpoints) throws Exception {
         try (TestCluster cluster = new TestCluster(2, 1, Map.of("jobmanager.execution.failover-strategy", failover));
-                Job job = start(cluster, checkpoints ? Map.of("execution.checkpointing.interval", "100 ms") : Map.of())) {
+                Job job =
+                        start(cluster, checkpoints ? Map.of("execution.checkpointing.interval", "100 ms") : Map.of())) {
             numbers.produceAndAwait(job, 300);
             long generation = numbers.generation();
             Fault held = numbers.faults.at(Step.BEFORE_COMMIT).hold();
             numbers.produce(300);
             Eventually.until(job, "a commit is under way", held::hasStruck);
             numbers.produce(300);
-            Eventually.until(job, "all is read", () -> numbers.source.furthestRead().equals(numbers.source.ends()));
+            Eventually.until(
+                    job, "all is read", () -> numbers.source.furthestRead().equals(numbers.source.ends()));
 
             cluster.flink.terminateTaskManager(0).get();
             cluster.flink.startTaskManager();
@@ -83,10 +85,15 @@ class RecoveryTest {
         try (Job job = start(cluster, Map.of())) {
             numbers.produceAndAwait(job, 100);
             JobID id = cluster.runningJob();
-            old = cluster.flink.triggerSavepoint(id, folder, false, SavepointFormatType.CANONICAL).get();
+            old = cluster.flink
+                    .triggerSavepoint(id, folder, false, SavepointFormatType.CANONICAL)
+                    .get();
             numbers.produceAndAwait(job, 100);
-            Eventually.until(job, "progress shows every row", () -> job.progress().rowsWritten() == 200);
-            last = cluster.flink.stopWithSavepoint(id, folder, false, SavepointFormatType.CANONICAL).get();
+            Eventually.until(
+                    job, "progress shows every row", () -> job.progress().rowsWritten() == 200);
+            last = cluster.flink
+                    .stopWithSavepoint(id, folder, false, SavepointFormatType.CANONICAL)
+                    .get();
             assertThat(job.await().rowsWritten()).isEqualTo(200);
         }
         for (Map<String, String> restore : List.of(
@@ -94,7 +101,9 @@ class RecoveryTest {
                 Map.of("execution.state-recovery.path", old, "parallelism.default", "1"))) {
             try (Job job = start(cluster, restore)) {
                 numbers.produceAndAwait(job, 100);
-                assertThat(cluster.flink.getExecutionGraph(cluster.runningJob()).get()
+                assertThat(cluster.flink
+                                .getExecutionGraph(cluster.runningJob())
+                                .get()
                                 .getCheckpointStatsSnapshot()
                                 .getLatestRestoredCheckpoint()
                                 .getExternalPath())
@@ -126,6 +135,12 @@ class RecoveryTest {
     }
 
     private static int parallelism(TestCluster cluster, JobID id) throws Exception {
-        return cluster.flink.getExecutionGraph(id).get().getVerticesTopologically().iterator().next().getParallelism();
+        return cluster.flink
+                .getExecutionGraph(id)
+                .get()
+                .getVerticesTopologically()
+                .iterator()
+                .next()
+                .getParallelism();
     }
 }

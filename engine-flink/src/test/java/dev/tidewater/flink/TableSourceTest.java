@@ -3,6 +3,7 @@ package dev.tidewater.flink;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.Flow;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
@@ -13,6 +14,10 @@ import dev.tidewater.testkit.MemorySource;
 import dev.tidewater.testkit.Step;
 import dev.tidewater.value.Schemas;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.time.Instant;
+import java.time.OffsetDateTime;
+import java.time.ZoneOffset;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -53,7 +58,9 @@ class TableSourceTest {
 
         assertThat(faults).allMatch(Fault::hasStruck);
         numbers.assertExactlyOnce();
-        assertThat(numbers.sink.commits()).filteredOn(commit -> !commit.rows().isEmpty()).hasSize(1);
+        assertThat(numbers.sink.commits())
+                .filteredOn(commit -> !commit.rows().isEmpty())
+                .hasSize(1);
         assertThat(result.rowsWritten()).isEqualTo(5_000);
         assertThat(session.environment.getTransformations()).isEmpty();
     }
@@ -111,9 +118,13 @@ class TableSourceTest {
                 assertThat(fault.hasStruck()).isTrue();
             }
             JobID id = cluster.runningJob();
-            old = cluster.flink.triggerSavepoint(id, folder, false, SavepointFormatType.CANONICAL).get();
+            old = cluster.flink
+                    .triggerSavepoint(id, folder, false, SavepointFormatType.CANONICAL)
+                    .get();
             numbers.produceAndAwait(job, 100);
-            last = cluster.flink.stopWithSavepoint(id, folder, false, SavepointFormatType.CANONICAL).get();
+            last = cluster.flink
+                    .stopWithSavepoint(id, folder, false, SavepointFormatType.CANONICAL)
+                    .get();
             assertThat(job.await().rowsWritten()).isEqualTo(500);
         }
 
@@ -132,24 +143,25 @@ class TableSourceTest {
     }
 
     @Test
-    void aStreamWithAWatermarkFeedsWindows() {
-        Session session = new Session(Map.of(CHECKPOINTS, "100 ms", "parallelism.default", "1"));
-        MemorySource events = MemorySource.of(Schemas.parse("ms long"));
-        LongStream.of(0, 500, 1_200, 5_000).forEach(ms -> events.append("a", ms));
-        org.apache.flink.table.api.Schema time = org.apache.flink.table.api.Schema.newBuilder()
-                .columnByExpression("ts", "TO_TIMESTAMP_LTZ(ms, 3)")
-                .watermark("ts", "ts")
-                .build();
-        session.tables.createTemporaryView(
-                "events", FlinkTables.stream(session.tables, Pipeline.named("events").read(events), time));
-        Table counts = session.tables.sqlQuery("SELECT COUNT(*) AS n FROM"
-                + " TABLE(TUMBLE(TABLE events, DESCRIPTOR(ts), INTERVAL '1' SECOND)) GROUP BY window_start, window_end");
+    void windowsWaitForASplitThatLagsBehindTheOthers() {
+        Session session = new Session(
+                Map.of(CHECKPOINTS, "100 ms", "parallelism.default", "1", "pipeline.auto-watermark-interval", "1 ms"));
+        MemorySource events = MemorySource.of(Schemas.parse("ts timestamptz"));
+        LongStream.of(0, 500, 1_200, 5_000).forEach(ms -> events.append("ahead", at(ms)));
+        events.skip("behind", 0);
+        Flow flow = Pipeline.named("events").read(numbers.faults.around(events));
+        session.tables.createTemporaryView("events", FlinkTables.stream(session.tables, flow, "ts", Duration.ZERO));
+        Table counts = session.tables.sqlQuery("SELECT COUNT(*) AS n FROM TABLE(TUMBLE(TABLE events,"
+                + " DESCRIPTOR(rowtime), INTERVAL '1' SECOND)) GROUP BY window_start, window_end");
 
         try (Job job = session.engine.start(session.into(counts))) {
-            Eventually.until(job, "two windows have closed", () -> numbers.sink.rows().size() == 2);
+            Eventually.until(job, "one split is far ahead", () -> numbers.faults.calls(Step.READ) > 10);
+            LongStream.of(700, 5_000).forEach(ms -> events.append("behind", at(ms)));
+            Eventually.until(
+                    job, "two windows have closed", () -> numbers.sink.rows().size() == 2);
         }
 
-        assertThat(numbers.sink.rows()).extracting(row -> row.values().get(0)).containsExactly(2L, 1L);
+        assertThat(numbers.sink.rows()).extracting(row -> row.values().get(0)).containsExactly(3L, 1L);
     }
 
     @Test
@@ -168,6 +180,10 @@ class TableSourceTest {
         assertThatThrownBy(() -> session.engine.run(session.into(interval)))
                 .hasMessageContaining("column 'd' is of Flink's type INTERVAL");
         assertThat(numbers.sink.exists()).isFalse();
+    }
+
+    private static OffsetDateTime at(long millis) {
+        return Instant.ofEpochMilli(millis).atOffset(ZoneOffset.UTC);
     }
 
     private Job stream(Map<String, String> settings) {
@@ -193,7 +209,9 @@ class TableSourceTest {
         }
 
         Pipeline into(Table table) {
-            return Pipeline.named(Fixture.NAME).read(FlinkTables.source(tables, table)).write(numbers.faults.around(numbers.sink));
+            return Pipeline.named(Fixture.NAME)
+                    .read(FlinkTables.source(tables, table))
+                    .write(numbers.faults.around(numbers.sink));
         }
     }
 }

@@ -56,19 +56,35 @@ class TypesTest {
         point.set(1, Arrays.asList("", null));
         MemorySource source = MemorySource.of(schema);
         source.append(
-                "a", true, Integer.MIN_VALUE, Long.MAX_VALUE, -0.0f, Double.MIN_VALUE,
-                new BigDecimal("-9999999.99"), new BigDecimal("-1234567890123456789012345678.0123456789"),
-                LocalDate.parse("1582-10-10"), LocalTime.parse("23:59:59.999"), MICROS, MICROS.atOffset(ZoneOffset.UTC),
-                NANOS, NANOS.atOffset(ZoneOffset.UTC), "naïve 🌊", new byte[] {0, -1, 7},
-                ByteBuffer.wrap(new byte[] {-128, 0}), Arrays.asList(1L, null), Map.of("origin", point));
+                "a",
+                true,
+                Integer.MIN_VALUE,
+                Long.MAX_VALUE,
+                -0.0f,
+                Double.MIN_VALUE,
+                new BigDecimal("-9999999.99"),
+                new BigDecimal("-1234567890123456789012345678.0123456789"),
+                LocalDate.parse("1582-10-10"),
+                LocalTime.parse("23:59:59.999"),
+                MICROS,
+                MICROS.atOffset(ZoneOffset.UTC),
+                NANOS,
+                NANOS.atOffset(ZoneOffset.UTC),
+                "naïve 🌊",
+                new byte[] {0, -1, 7},
+                ByteBuffer.wrap(new byte[] {-128, 0}),
+                Arrays.asList(1L, null),
+                Map.of("origin", point));
         source.append("a", new Object[schema.columns().size()]);
-        tables.createTemporaryView("typed", FlinkTables.read(tables, Pipeline.named("typed").read(source)));
+        tables.createTemporaryView(
+                "typed", FlinkTables.read(tables, Pipeline.named("typed").read(source)));
         // Sorting takes the rows through Flink's binary form.
         Table sorted = tables.sqlQuery("SELECT * FROM typed ORDER BY i DESC");
 
         write(sorted, sink);
 
-        assertThat(Schemas.describe(FlinkTables.source(tables, sorted).schema())).isEqualTo(Schemas.describe(schema));
+        assertThat(Schemas.describe(FlinkTables.source(tables, sorted).schema()))
+                .isEqualTo(Schemas.describe(schema));
         assertThat(sink.rows().stream().map(row -> new dev.tidewater.testkit.Row("a", row.offset(), row.values())))
                 .containsExactlyElementsOf(source.rows());
     }
@@ -84,8 +100,10 @@ class TypesTest {
 
     @Test
     void typesThatOnlyFlinkHasAreWidened() {
-        write(tables.sqlQuery("SELECT CAST(-1 AS TINYINT) t, CAST(2 AS SMALLINT) s, COLLECT(x) m"
-                + " FROM (VALUES ('a'), ('a')) AS v(x)"), sink);
+        write(
+                tables.sqlQuery("SELECT CAST(-1 AS TINYINT) t, CAST(2 AS SMALLINT) s, COLLECT(x) m"
+                        + " FROM (VALUES ('a'), ('a')) AS v(x)"),
+                sink);
 
         assertThat(sink.rows().get(0).values()).containsExactly(-1, 2, Map.of("a", 2));
     }
@@ -95,7 +113,8 @@ class TypesTest {
         MemorySource source = MemorySource.of(Schemas.parse("t time"));
         source.append("a", MICROS.toLocalTime());
 
-        assertThatThrownBy(() -> write(FlinkTables.read(tables, Pipeline.named("times").read(source)), sink))
+        assertThatThrownBy(() ->
+                        write(FlinkTables.read(tables, Pipeline.named("times").read(source)), sink))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("a, offset 0: field 't' holds 23:59:59.999999, and Flink's TIME ends at");
     }
@@ -124,9 +143,11 @@ class TypesTest {
         FlinkEngine.on(environment).run(Pipeline.named("users").read(users).write(lake.table("db.users")));
 
         FlinkTables.register(tables, "lake", lake);
-        tables.createTemporaryView("renames", FlinkTables.read(tables, Pipeline.named("renames").read(renames)));
+        tables.createTemporaryView(
+                "renames", FlinkTables.read(tables, Pipeline.named("renames").read(renames)));
         write(
-                tables.sqlQuery("SELECT u.id, u.name || r.suffix AS name FROM lake.db.users u JOIN renames r ON u.id = r.id"),
+                tables.sqlQuery(
+                        "SELECT u.id, u.name || r.suffix AS name FROM lake.db.users u JOIN renames r ON u.id = r.id"),
                 lake.table("db.users"));
 
         byte[] bytes = org.apache.iceberg.util.UUIDUtil.convert(id);
@@ -136,8 +157,24 @@ class TypesTest {
                 .containsExactly(Row.of(3L));
     }
 
+    @Test
+    void aCatalogThatCannotBeOpenedIsNamedWithoutItsSecrets(@TempDir Path directory) {
+        IcebergCatalog lake = IcebergCatalog.of(
+                "lake",
+                Map.of("type", "jdbc", "uri", "jdbc:none:db?password=hunter2", "warehouse", directory.toString()));
+
+        assertThatThrownBy(() -> FlinkTables.register(tables, "lake", lake))
+                .hasMessageStartingWith("Flink cannot open Iceberg catalog lake: ")
+                .hasMessageContaining("No suitable driver")
+                .hasMessageNotContaining("hunter2")
+                .hasNoCause();
+    }
+
     private void write(Table table, Sink destination) {
-        FlinkEngine.on(environment).run(Pipeline.named("out").read(FlinkTables.source(tables, table)).write(destination));
+        FlinkEngine.on(environment)
+                .run(Pipeline.named("out")
+                        .read(FlinkTables.source(tables, table))
+                        .write(destination));
     }
 
     private static List<Row> rows(Table table) {

@@ -3,15 +3,18 @@ package dev.tidewater.flink.internal.catalog;
 import dev.tidewater.Catalog;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.IcebergBackedCatalog;
+import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.catalog.CatalogBaseTable;
 import org.apache.flink.table.catalog.ObjectPath;
+import org.apache.flink.table.catalog.exceptions.TableNotExistException;
 import org.apache.flink.table.types.DataType;
 import org.apache.flink.table.types.logical.LogicalTypeRoot;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
@@ -28,6 +31,8 @@ import org.slf4j.LoggerFactory;
 /** Iceberg's catalog for Flink, made directly so that no secret passes through Flink's options or its catalog store. */
 public final class RegisteredCatalog extends FlinkCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(RegisteredCatalog.class);
+    // Shorter values, such as "rest" and "true", are parts of ordinary words.
+    private static final int SHORTEST_SECRET = 5;
 
     private final Set<ObjectPath> warned = ConcurrentHashMap.newKeySet();
 
@@ -42,10 +47,11 @@ public final class RegisteredCatalog extends FlinkCatalog {
         }
         RegisteredCatalog opened;
         try {
-            opened = new RegisteredCatalog(name, new Loader(catalog.name(), new HashMap<>(iceberg.icebergProperties())));
+            opened =
+                    new RegisteredCatalog(name, new Loader(catalog.name(), new HashMap<>(iceberg.icebergProperties())));
         } catch (RuntimeException e) {
-            // The cause's words may quote a connection string.
-            throw new PipelineException("Flink cannot open " + catalog + ": " + e.getClass().getSimpleName(), e);
+            throw new PipelineException(
+                    "Flink cannot open " + catalog + ": " + withoutValues(e, iceberg.icebergProperties()));
         }
         try {
             tables.registerCatalog(name, opened);
@@ -68,6 +74,22 @@ public final class RegisteredCatalog extends FlinkCatalog {
             }
         }
         return table;
+    }
+
+    // Iceberg's errors quote connection strings, so the causes are retold rather than attached.
+    private static String withoutValues(Throwable failure, Map<String, String> properties) {
+        String words = failure.toString();
+        for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
+            words += "; " + cause;
+        }
+        List<Map.Entry<String, String>> longestFirst = new ArrayList<>(properties.entrySet());
+        longestFirst.sort(Map.Entry.comparingByValue(Comparator.comparingInt(value -> -value.length())));
+        for (Map.Entry<String, String> property : longestFirst) {
+            if (property.getValue().length() >= SHORTEST_SECRET) {
+                words = words.replace(property.getValue(), "<" + property.getKey() + ">");
+            }
+        }
+        return words;
     }
 
     private static boolean holdsTime(Schema.UnresolvedColumn column) {

@@ -11,6 +11,7 @@ import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
 import java.math.BigDecimal;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.LinkedHashMap;
 import java.util.List;
@@ -36,7 +37,8 @@ final class FlinkRows {
 
     private FlinkRows() {}
 
-    static void addAll(Batch batch, List<RowData> rows) {
+    static List<RowData> of(Batch batch) {
+        List<RowData> rows = new ArrayList<>(batch.size());
         List<Column> columns = batch.columns();
         for (int row = 0; row < batch.size(); row++) {
             GenericRowData values = new GenericRowData(columns.size());
@@ -44,11 +46,13 @@ final class FlinkRows {
                 try {
                     values.setField(i, value(columns.get(i), row));
                 } catch (BadRecordException e) {
-                    throw batch.badRecord(row, "field '" + batch.schema().columns().get(i).name() + "' " + e.reason());
+                    throw batch.badRecord(
+                            row, "field '" + batch.schema().columns().get(i).name() + "' " + e.reason());
                 }
             }
             rows.add(values);
         }
+        return rows;
     }
 
     private static @Nullable Object value(Column column, int row) {

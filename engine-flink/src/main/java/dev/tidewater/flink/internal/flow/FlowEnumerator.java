@@ -56,11 +56,13 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         identity = state.identity();
         known = new HashSet<>(state.known());
         complete = state.complete();
-        share(state.waiting().stream().map(FlowSplit::work).toList());
+        addSplitsBack(state.waiting(), 0);
     }
 
     @Override
     public void start() {
+        // A restored job's parallelism is known only now.
+        share(takeWaiting(0).stream().map(FlowSplit::work).toList());
         if (bounded && !complete) {
             context.callAsync(this::discover, this::found);
         } else if (!complete) {
@@ -70,8 +72,7 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
 
     @Override
     public void addReader(int subtask) {
-        List<FlowSplit> splits = Objects.requireNonNullElse(waiting.remove(subtask), List.of());
-        splits.forEach(split -> context.assignSplit(split, subtask));
+        takeWaiting(subtask).forEach(split -> context.assignSplit(split, subtask));
         if (complete) {
             context.signalNoMoreSplits(subtask);
         }
@@ -98,6 +99,10 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         }
     }
 
+    private List<FlowSplit> takeWaiting(int subtask) {
+        return Objects.requireNonNullElse(waiting.remove(subtask), List.of());
+    }
+
     // Splits that have been given out are their readers' to check, so no offset is passed.
     private Discovery discover() {
         if (source == null) {
@@ -121,7 +126,8 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         for (SplitRange backlog : found.backlog()) {
             String split = backlog.split().id();
             long to = Math.min(
-                    found.limits().getOrDefault(split, SplitRange.ENDLESS), bounded ? backlog.to() : SplitRange.ENDLESS);
+                    found.limits().getOrDefault(split, SplitRange.ENDLESS),
+                    bounded ? backlog.to() : SplitRange.ENDLESS);
             if (to > backlog.from() && !known.contains(split)) {
                 SplitRange range = new SplitRange(backlog.split(), backlog.from(), to);
                 work.add(new Assignment(range, Math.min(to, backlog.to()), found.identity()));

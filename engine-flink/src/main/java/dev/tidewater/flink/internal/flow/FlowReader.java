@@ -14,6 +14,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.concurrent.ArrayBlockingQueue;
 import java.util.concurrent.BlockingQueue;
 import java.util.concurrent.CompletableFuture;
@@ -46,7 +47,9 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
     private volatile boolean closed;
     private volatile @Nullable Throwable fault;
 
-    private record Poll(List<RowData> rows, List<SplitRange> ranges) {}
+    private record Rows(String split, List<RowData> values) {}
+
+    private record Poll(List<Rows> rows, List<SplitRange> ranges) {}
 
     FlowReader(Flow flow, SourceReaderContext context) {
         this.flow = flow;
@@ -80,13 +83,15 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
         if (poll == null) {
             return hasEnded() ? InputStatus.END_OF_INPUT : InputStatus.NOTHING_AVAILABLE;
         }
-        poll.rows().forEach(output::collect);
+        poll.rows().forEach(rows -> rows.values().forEach(output.createOutputForSplit(rows.split())::collect));
         for (SplitRange read : poll.ranges()) {
-            unread.computeIfPresent(
-                    read.split().id(),
-                    (id, work) -> read.to() == work.range().to()
-                            ? null
-                            : work.piece(read.to(), work.range().to()));
+            String split = read.split().id();
+            Assignment work = Objects.requireNonNull(unread.remove(split));
+            if (read.to() < work.range().to()) {
+                unread.put(split, work.piece(read.to(), work.range().to()));
+            } else {
+                output.releaseOutputForSplit(split);
+            }
         }
         return InputStatus.MORE_AVAILABLE;
     }
@@ -119,10 +124,11 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
     }
 
     private void read() {
-        List<RowData> rows = new ArrayList<>();
-        try (Task task = Task.handingOver(flow, batch -> FlinkRows.addAll(batch, rows))) {
+        List<Rows> rows = new ArrayList<>();
+        try (Task task = Task.handingOver(flow, batch -> rows.add(new Rows(batch.split(), FlinkRows.of(batch))))) {
             while (!closed) {
-                List<Assignment> work = assigned.poll(task.isDone() ? POLL_TIMEOUT.toMillis() : 0, TimeUnit.MILLISECONDS);
+                List<Assignment> work =
+                        assigned.poll(task.isDone() ? POLL_TIMEOUT.toMillis() : 0, TimeUnit.MILLISECONDS);
                 if (work != null) {
                     task.assign(work);
                 } else if (!task.isDone()) {

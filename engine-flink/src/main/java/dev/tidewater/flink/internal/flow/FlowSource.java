@@ -33,7 +33,8 @@ public final class FlowSource implements Source<RowData, FlowSplit, FlowEnumerat
         this.bounded = bounded;
     }
 
-    public static DataStream<RowData> rows(StreamTableEnvironment tables, Flow flow, boolean bounded) {
+    public static DataStream<RowData> rows(
+            StreamTableEnvironment tables, Flow flow, boolean bounded, WatermarkStrategy<RowData> watermarks) {
         RowType type;
         try {
             EngineRows.refuseUnless(flow.source(), rows -> false);
@@ -43,11 +44,7 @@ public final class FlowSource implements Source<RowData, FlowSplit, FlowEnumerat
         }
         SingleOutputStreamOperator<RowData> rows = ((AbstractStreamTableEnvironmentImpl) tables)
                 .execEnv()
-                .fromSource(
-                        new FlowSource(flow, bounded),
-                        WatermarkStrategy.noWatermarks(),
-                        flow.name(),
-                        InternalTypeInfo.of(type))
+                .fromSource(new FlowSource(flow, bounded), watermarks, flow.name(), InternalTypeInfo.of(type))
                 .setDescription(flow.toString());
         return bounded ? rows : rows.uid("tidewater-flow-" + flow.name());
     }

@@ -58,7 +58,9 @@ final class FlinkJob implements Job {
     void awaitClaim() {
         long start = System.nanoTime();
         while (ask(Request.REPORT).isEmpty() || report().phase() == Phase.SUBMITTED) {
-            if (hasPassed(start, CLAIM_LIMIT) || endsWithin(POLL) || Thread.currentThread().isInterrupted()) {
+            if (hasPassed(start, CLAIM_LIMIT)
+                    || endsWithin(POLL)
+                    || Thread.currentThread().isInterrupted()) {
                 break;
             }
         }
@@ -133,7 +135,9 @@ final class FlinkJob implements Job {
     private void stopAfterLastCommit() {
         long lastSignOfWork = System.nanoTime();
         do {
-            if (ask(Request.STOP).filter(answer -> answer.phase() != Phase.ENDED).isPresent()) {
+            if (ask(Request.STOP)
+                    .filter(answer -> answer.phase() != Phase.ENDED)
+                    .isPresent()) {
                 lastSignOfWork = System.nanoTime();
             }
         } while (!endsWithin(POLL.multipliedBy(4))

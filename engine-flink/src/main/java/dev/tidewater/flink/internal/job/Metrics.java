@@ -1,8 +1,5 @@
 package dev.tidewater.flink.internal.job;
 
-import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
-import org.apache.flink.metrics.groups.OperatorMetricGroup;
-import org.apache.flink.metrics.MetricGroup;
 import dev.tidewater.Counter;
 import dev.tidewater.spi.engine.Task;
 import dev.tidewater.spi.engine.TaskResult;
@@ -13,6 +10,9 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.regex.Pattern;
+import org.apache.flink.metrics.MetricGroup;
+import org.apache.flink.metrics.groups.OperatorIOMetricGroup;
+import org.apache.flink.metrics.groups.OperatorMetricGroup;
 import org.jspecify.annotations.Nullable;
 
 /** Publishes a task's counters as they move. Unlike a run's result, they include work that a recovery repeats. */

@@ -1,11 +1,11 @@
 package dev.tidewater.flink.internal.job;
 
-import org.apache.flink.metrics.MetricGroup;
 import dev.tidewater.Counter;
 import dev.tidewater.PipelineException;
 import java.util.Base64;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import org.apache.flink.metrics.MetricGroup;
 import org.apache.flink.runtime.jobgraph.OperatorID;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequest;
 import org.apache.flink.runtime.operators.coordination.CoordinationRequestHandler;
@@ -71,7 +71,8 @@ final class ReportCoordinator implements OperatorCoordinator, CoordinationReques
         metrics.gauge("recoveries", run::recoveries);
         MetricGroup committed = metrics.addGroup("committed");
         for (Counter counter : Counter.values()) {
-            committed.gauge(Metrics.nameOf(counter), () -> run.report().progress().count(counter));
+            committed.gauge(
+                    Metrics.nameOf(counter), () -> run.report().progress().count(counter));
         }
     }
 

@@ -1,8 +1,8 @@
 package dev.tidewater.flink.internal.job;
 
-import dev.tidewater.spi.engine.Failures;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.engine.Failures;
 import java.util.Objects;
 import org.apache.flink.runtime.throwable.ThrowableAnnotation;
 import org.apache.flink.runtime.throwable.ThrowableType;
@@ -25,7 +25,9 @@ public final class RunFailure extends RuntimeException {
 
     /** What an operator throws for a fault: the fault itself if a restart may help. */
     public static RuntimeException unlessTransient(String pipeline, Throwable fault, Report report) {
-        return fault instanceof TransientException passing ? passing : new RunFailure(Failures.stopped(pipeline, fault), report);
+        return fault instanceof TransientException passing
+                ? passing
+                : new RunFailure(Failures.stopped(pipeline, fault), report);
     }
 
     /** The fault itself if it can be serialized; otherwise one that is worded and treated the same. */

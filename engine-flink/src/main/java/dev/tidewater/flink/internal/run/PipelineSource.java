@@ -1,6 +1,5 @@
 package dev.tidewater.flink.internal.run;
 
-import org.apache.flink.api.common.RuntimeExecutionMode;
 import dev.tidewater.Pipeline;
 import dev.tidewater.flink.internal.job.Bytes;
 import dev.tidewater.flink.internal.job.JavaSerializer;
@@ -10,6 +9,7 @@ import dev.tidewater.flink.internal.job.SubmittedJob;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.Submission;
 import java.io.Serializable;
+import org.apache.flink.api.common.RuntimeExecutionMode;
 import org.apache.flink.api.common.eventtime.WatermarkStrategy;
 import org.apache.flink.api.connector.source.Boundedness;
 import org.apache.flink.api.connector.source.Source;

@@ -48,7 +48,8 @@ final class Deliveries implements AutoCloseable {
     }
 
     void restore(Saved saved) {
-        List<String> ids = Stream.concat(Stream.of(saved.lastId()), saved.pending().stream().map(Delivery::id))
+        List<String> ids = Stream.concat(
+                        Stream.of(saved.lastId()), saved.pending().stream().map(Delivery::id))
                 .toList();
         int alreadyIn = ids.indexOf(lastId());
         if (alreadyIn < 0 || !saved.destination().equals(coordinator.position().destination())) {

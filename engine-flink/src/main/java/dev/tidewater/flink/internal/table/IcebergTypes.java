@@ -39,7 +39,8 @@ final class IcebergTypes {
             case BIGINT -> Types.LongType.get();
             case FLOAT -> Types.FloatType.get();
             case DOUBLE -> Types.DoubleType.get();
-            case DECIMAL -> Types.DecimalType.of(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
+            case DECIMAL ->
+                Types.DecimalType.of(LogicalTypeChecks.getPrecision(type), LogicalTypeChecks.getScale(type));
             case CHAR, VARCHAR -> Types.StringType.get();
             case BINARY -> Types.FixedType.ofLength(LogicalTypeChecks.getLength(type));
             case VARBINARY -> Types.BinaryType.get();
@@ -77,7 +78,9 @@ final class IcebergTypes {
     private Type list(LogicalType element, String path) {
         int id = ++lastId;
         Type converted = of(element, path + ".element");
-        return element.isNullable() ? Types.ListType.ofOptional(id, converted) : Types.ListType.ofRequired(id, converted);
+        return element.isNullable()
+                ? Types.ListType.ofOptional(id, converted)
+                : Types.ListType.ofRequired(id, converted);
     }
 
     private Type map(LogicalType key, LogicalType value, String path) {

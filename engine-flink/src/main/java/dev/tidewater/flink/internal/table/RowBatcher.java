@@ -165,7 +165,8 @@ final class RowBatcher {
         long fraction = value.getNanoOfMillisecond() / nanosPerUnit - (long) borrow * unitsPerMilli;
         try {
             ((LongColumn) column)
-                    .append(Math.addExact(Math.multiplyExact(value.getMillisecond() + borrow, unitsPerMilli), fraction));
+                    .append(Math.addExact(
+                            Math.multiplyExact(value.getMillisecond() + borrow, unitsPerMilli), fraction));
         } catch (ArithmeticException e) {
             throw doesNotFit(column, value, path);
         }

@@ -67,7 +67,8 @@ public final class TableJob {
 
     private static void configureUnbounded(JobBuilder job, TableRows table, boolean whatIsThereNow) {
         if (whatIsThereNow) {
-            throw new PipelineException(table + " is unbounded, so it has no end to run to. Use start in place of run.");
+            throw new PipelineException(
+                    table + " is unbounded, so it has no end to run to. Use start in place of run.");
         }
         if (!new CheckpointConfig(job.settings()).isCheckpointingEnabled()) {
             throw new PipelineException(table + " is unbounded, so it is committed at Flink's checkpoints, and they"
@@ -79,7 +80,7 @@ public final class TableJob {
 
     private static boolean isBounded(Transformation<?> rows) {
         return rows.getTransitivePredecessors().stream()
-                .noneMatch(step -> step instanceof WithBoundedness source
-                        && source.getBoundedness() != Boundedness.BOUNDED);
+                .noneMatch(step ->
+                        step instanceof WithBoundedness source && source.getBoundedness() != Boundedness.BOUNDED);
     }
 }
