@@ -15,8 +15,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Decodes messages of one partition at a time into a batch that is small enough to stay in cache. */
 final class BatchBuilder {
-    static final int MAX_ROWS = 2048;
-    private static final int MAX_BYTES = 1 << 20;
+    static final int MAX_ROWS = 8192;
+    private static final int MAX_BYTES = 4 << 20;
 
     private final Schema schema;
     private final Decoder decoder;
