@@ -17,6 +17,8 @@ import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.OpenOption;
 import java.nio.file.Path;
+import java.util.concurrent.CompletableFuture;
+import java.util.concurrent.CompletionException;
 import org.apache.iceberg.exceptions.AlreadyExistsException;
 import org.apache.iceberg.exceptions.NotFoundException;
 import org.apache.iceberg.io.InputFile;
@@ -28,6 +30,8 @@ import org.apache.iceberg.io.SeekableInputStream;
 final class LocalFile implements InputFile {
     static final String SCHEME = "file:";
 
+    // A long file goes to the disk while it is written, so that closing it waits for the last part only.
+    private static final long EARLY_SYNC_BYTES = 16 << 20;
     private static final int BUFFER_BYTES = 32 * 1024;
 
     private final String location;
@@ -125,7 +129,9 @@ final class LocalFile implements InputFile {
     private final class DurableStream extends PositionOutputStream {
         private final FileChannel channel;
         private final OutputStream out;
+        private CompletableFuture<?> earlySync = CompletableFuture.completedFuture(null);
         private long position;
+        private long positionAtEarlySync;
         private boolean closed;
         private boolean durable;
 
@@ -149,6 +155,10 @@ final class LocalFile implements InputFile {
         public void write(byte[] bytes, int offset, int length) throws IOException {
             out.write(bytes, offset, length);
             position += length;
+            if (position - positionAtEarlySync >= EARLY_SYNC_BYTES) {
+                positionAtEarlySync = position;
+                earlySync = earlySync.thenRunAsync(this::sync, DurableStream::inBackground);
+            }
         }
 
         @Override
@@ -157,6 +167,7 @@ final class LocalFile implements InputFile {
                 closed = true;
                 try (channel) {
                     out.flush();
+                    awaitEarlySync();
                     channel.force(true);
                 }
                 Directories.syncPathTo(path);
@@ -166,6 +177,29 @@ final class LocalFile implements InputFile {
             if (!durable) {
                 throw new IOException(location + " did not reach the disk");
             }
+        }
+
+        private void sync() {
+            try {
+                channel.force(false);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        // The system reports a failed write-back only once, so the last sync would pass where an early one failed.
+        private void awaitEarlySync() throws IOException {
+            try {
+                earlySync.join();
+            } catch (CompletionException e) {
+                throw new IOException(location + " did not reach the disk", e.getCause());
+            }
+        }
+
+        private static void inBackground(Runnable work) {
+            Thread thread = new Thread(work, "tidewater-sync");
+            thread.setDaemon(true);
+            thread.start();
         }
     }
 }
