@@ -31,6 +31,8 @@
     <module>engine-flink</module>
     <module>engine-spark</module>
     <module>examples</module>
+    <module>examples/on-flink</module>
+    <module>examples/on-spark</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
   </modules>

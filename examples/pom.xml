@@ -58,7 +58,7 @@
         <executions>
           <execution>
             <id>class-path</id>
-            <phase>package</phase>
+            <phase>test</phase>
             <goals>
               <goal>build-classpath</goal>
             </goals>

@@ -1,10 +1,32 @@
 package dev.tidewater;
 
+import dev.tidewater.spi.engine.EngineProvider;
+import java.util.ServiceLoader;
+import java.util.Set;
+import java.util.TreeSet;
+
 /**
  * Runs pipelines. Every engine checks a pipeline in the same way before data moves, and any engine resumes what another
  * left, because the position lives in the destination.
  */
 public interface Engine {
+    /**
+     * The engine of this name, such as {@code embedded}, {@code spark} or {@code flink}, running in this JVM on its
+     * defaults.
+     *
+     * @throws IllegalArgumentException if its module is not on the class path
+     */
+    static Engine named(String name) {
+        Set<String> found = new TreeSet<>();
+        for (EngineProvider provider : ServiceLoader.load(EngineProvider.class)) {
+            if (provider.name().equalsIgnoreCase(name)) {
+                return provider.create();
+            }
+            found.add(provider.name());
+        }
+        throw new IllegalArgumentException("No engine named '" + name + "' is on the class path, which has " + found);
+    }
+
     /**
      * Moves what the source holds now, and returns when all of it is committed.
      *

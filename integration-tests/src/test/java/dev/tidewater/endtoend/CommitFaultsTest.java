@@ -72,7 +72,7 @@ class CommitFaultsTest {
         Faults second = Faults.create();
         Fault reading = second.at(Step.READ).hold();
 
-        try (Job job = engine.start(Orders.pipeline(second.around(orders.source()), orders.sink()))) {
+        try (Job job = engine.start(OrdersStream.pipeline(second.around(orders.source()), orders.sink()))) {
             assertThat(late.arrive()).isFalse();
             reading.heal();
             Eventually.until(job, "all is committed", orders::isAllCommitted);
@@ -172,6 +172,6 @@ class CommitFaultsTest {
     }
 
     private Pipeline faulty() {
-        return Orders.pipeline(faults.around(orders.source()), faults.around(orders.sink()));
+        return OrdersStream.pipeline(faults.around(orders.source()), faults.around(orders.sink()));
     }
 }

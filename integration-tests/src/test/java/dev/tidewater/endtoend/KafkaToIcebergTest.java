@@ -131,7 +131,7 @@ class KafkaToIcebergTest {
 
     @Test
     void aStartAtLatestIsResolvedOnce() {
-        Pipeline fromNow = Orders.pipeline(orders.source().startAtLatest(), orders.sink());
+        Pipeline fromNow = OrdersStream.pipeline(orders.source().startAtLatest(), orders.sink());
         assertThat(engine.run(fromNow).rowsRead()).isZero();
         orders.produce(6);
 
@@ -148,7 +148,7 @@ class KafkaToIcebergTest {
                 .get();
 
         assertThatThrownBy(() -> engine.run(orders.pipeline())).hasMessageContainingAll(split(0), "skipLostOffsets");
-        RunResult result = engine.run(Orders.pipeline(orders.source().skipLostOffsets(), orders.sink()));
+        RunResult result = engine.run(OrdersStream.pipeline(orders.source().skipLostOffsets(), orders.sink()));
 
         assertThat(result.count(Counter.LOST_OFFSETS)).isEqualTo(4);
         assertThat(result.rowsWritten()).isEqualTo(26);
@@ -167,7 +167,7 @@ class KafkaToIcebergTest {
 
     @Test
     void aMissingTopicFailsTheStartAndCreatesNoTable() {
-        Pipeline typo = Orders.pipeline(Orders.source(kafka.bootstrapServers(), "odrers"), orders.sink());
+        Pipeline typo = OrdersStream.pipeline(OrdersStream.source(kafka.bootstrapServers(), "odrers"), orders.sink());
 
         assertThatThrownBy(() -> engine.run(typo)).hasMessageContainingAll("cannot start", "odrers");
         try (CatalogConnection connection = lake.open()) {

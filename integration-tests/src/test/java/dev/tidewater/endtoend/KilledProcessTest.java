@@ -40,7 +40,7 @@ class KilledProcessTest {
         try (Repeating producer = Repeating.producing(orders);
                 Repeating maintainer = new Repeating(Duration.ofMillis(700), maintenance)) {
             for (int kill = 0; kill < KILLS; kill++) {
-                try (StreamProcess stream = StreamProcess.start(kafka, orders, warehouse)) {
+                try (StreamProcess stream = StreamProcess.start(EngineJvm.EMBEDDED, kafka, orders, warehouse)) {
                     // Half of the kills are aimed at the start and the claim, and half at the steady stream.
                     if (kill % 2 == 0) {
                         stream.awaitCommit();
@@ -62,10 +62,10 @@ class KilledProcessTest {
     @Test
     void aFrozenProcessThatWakesAfterATakeoverCommitsNothingAndEnds() throws IOException {
         try (Repeating producer = Repeating.producing(orders);
-                StreamProcess first = StreamProcess.start(kafka, orders, warehouse)) {
+                StreamProcess first = StreamProcess.start(EngineJvm.EMBEDDED, kafka, orders, warehouse)) {
             first.awaitCommit();
             first.process().pause();
-            try (StreamProcess second = StreamProcess.start(kafka, orders, warehouse)) {
+            try (StreamProcess second = StreamProcess.start(EngineJvm.EMBEDDED, kafka, orders, warehouse)) {
                 second.awaitCommit();
                 first.process().resume();
 

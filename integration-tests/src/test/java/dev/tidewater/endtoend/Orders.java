@@ -5,17 +5,12 @@ import static org.assertj.core.api.Assertions.assertThat;
 
 import dev.tidewater.Pipeline;
 import dev.tidewater.Sink;
-import dev.tidewater.Source;
 import dev.tidewater.iceberg.CatalogConnection;
 import dev.tidewater.iceberg.IcebergCatalog;
-import dev.tidewater.kafka.Kafka;
 import dev.tidewater.kafka.KafkaTopics;
-import dev.tidewater.kafka.Metadata;
 import dev.tidewater.local.LocalKafka;
-import dev.tidewater.text.Json;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashSet;
 import java.util.List;
@@ -50,23 +45,12 @@ final class Orders {
         kafka.createTopic(topic, PARTITIONS);
     }
 
-    static KafkaTopics source(String servers, String topic) {
-        return Kafka.at(servers)
-                .topic(topic)
-                .format(Json.of("id long"))
-                .withMetadata(Metadata.PARTITION, Metadata.OFFSET);
-    }
-
-    static Pipeline pipeline(Source source, Sink sink) {
-        return Pipeline.named("orders").read(source).write(sink).commitEvery(Duration.ofMillis(100));
-    }
-
     String topic() {
         return topic;
     }
 
     KafkaTopics source() {
-        return source(kafka.bootstrapServers(), topic);
+        return OrdersStream.source(kafka.bootstrapServers(), topic);
     }
 
     Sink sink() {
@@ -74,7 +58,7 @@ final class Orders {
     }
 
     Pipeline pipeline() {
-        return pipeline(source(), sink());
+        return OrdersStream.pipeline(source(), sink());
     }
 
     /** Sends messages round the partitions, and waits until the broker has them. */

@@ -1,21 +1,23 @@
-package dev.tidewater.examples;
+package dev.tidewater.endtoend;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidewater.examples.Examples;
 import dev.tidewater.local.JavaProcess;
 import java.nio.file.Path;
-import java.time.Duration;
-import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
+import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.EnumSource;
 
 class ExamplesTest {
-    @Test
-    void kafkaToIcebergShowsProgressAndReadsItsRowsBack(@TempDir Path directory) {
-        try (JavaProcess example = JavaProcess.of(Examples.class)
+    @ParameterizedTest
+    @EnumSource
+    void kafkaToIcebergShowsProgressAndReadsItsRowsBack(EngineJvm engine, @TempDir Path directory) {
+        try (JavaProcess example = engine.command(Examples.class, directory)
                 .flags("-Duser.language=en")
-                .arguments(directory.toString(), "kafka-to-iceberg")
+                .arguments(directory.toString(), "kafka-to-iceberg", "--engine", engine.toString())
                 .start(directory.resolve("example.log"))) {
-            example.awaitSuccess(Duration.ofMinutes(5));
+            example.awaitSuccess(StreamProcess.DEADLINE);
 
             assertThat(example.log())
                     .contains("300,000 read, 270,000 written, 30,000 filtered out")

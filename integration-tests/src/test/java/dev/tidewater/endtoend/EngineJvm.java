@@ -1,0 +1,46 @@
+package dev.tidewater.endtoend;
+
+import dev.tidewater.local.JavaProcess;
+import java.io.File;
+import java.io.IOException;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import java.util.Locale;
+
+/** A JVM with one engine's class path and flags, as the examples have them. */
+enum EngineJvm {
+    EMBEDDED("examples"),
+    SPARK("examples/on-spark"),
+    FLINK("examples/on-flink");
+
+    private static final Path ROOT = Path.of("").toAbsolutePath().getParent();
+
+    private final String module;
+
+    EngineJvm(String module) {
+        this.module = module;
+    }
+
+    JavaProcess.Command command(Class<?> main, Path scratch) {
+        try {
+            String classPath = String.join(
+                    File.pathSeparator,
+                    ROOT.resolve("integration-tests/target/test-classes").toString(),
+                    ROOT.resolve("examples/target/classes").toString(),
+                    Files.readString(ROOT.resolve(module).resolve("target/classpath.txt"))
+                            .strip());
+            return JavaProcess.of(main.getName(), classPath)
+                    .flags(JavaProcess.QUICK_START)
+                    .flags("@" + ROOT.resolve(module).resolve("jvm.options"), "-Djava.io.tmpdir=" + scratch);
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
+        }
+    }
+
+    /** The name that {@code Engine.named} takes. */
+    @Override
+    public String toString() {
+        return name().toLowerCase(Locale.ROOT);
+    }
+}
