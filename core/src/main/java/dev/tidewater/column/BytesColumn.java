@@ -42,11 +42,22 @@ public final class BytesColumn extends OffsetColumn {
      * write to. What was already written there is kept. {@link #endRow(int)} completes the value.
      */
     public byte[] reserve(int length) {
-        long needed = (long) nextStart() + length + SLACK;
+        return reserveAt(nextStart(), length);
+    }
+
+    /** As {@link #reserve}, for a part of the value that starts at this index of {@link #bytes()}. */
+    public byte[] reserveAt(int at, int length) {
+        long needed = (long) at + length + SLACK;
         if (needed > bytes.length) {
             bytes = Arrays.copyOf(bytes, grownCapacity(bytes.length, needed));
         }
         return bytes;
+    }
+
+    /** Writes a part of the value in place, at this index of {@link #bytes()}, and returns where the part ends. */
+    public int writeAt(int at, byte[] source, int from, int to) {
+        System.arraycopy(source, from, reserveAt(at, to - from), at, to - from);
+        return at + to - from;
     }
 
     /** Appends the value that was written in place, up to this index of {@link #bytes()}, exclusive. */

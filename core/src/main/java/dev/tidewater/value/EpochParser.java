@@ -76,6 +76,13 @@ final class EpochParser extends TemporalParser {
         }
     }
 
+    ValueWriter writer() {
+        return (column, row, out, at) -> {
+            long ticks = column instanceof IntColumn days ? days.get(row) * ticksPerDay : ((LongColumn) column).get(row);
+            return NumberText.trimmed(ticks, scale, 0, out, at);
+        };
+    }
+
     private static int digitsOf(ChronoUnit unit) {
         return switch (unit) {
             case SECONDS -> 0;

@@ -2,13 +2,16 @@ package dev.tidewater.value;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.IntColumn;
+import dev.tidewater.column.JavaValues;
 import dev.tidewater.column.LongColumn;
 import java.time.DateTimeException;
 import java.time.LocalDate;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
+import java.time.OffsetDateTime;
 import java.time.ZoneId;
 import java.time.ZoneOffset;
 import java.time.format.DateTimeFormatter;
@@ -20,6 +23,7 @@ import java.time.temporal.TemporalQueries;
 import java.util.Arrays;
 import java.util.List;
 import java.util.Locale;
+import java.util.Objects;
 import org.apache.iceberg.types.Type;
 
 /** Reads dates, times and timestamps by a declared pattern. */
@@ -55,6 +59,29 @@ final class PatternParser extends TemporalParser {
         } catch (ArithmeticException e) {
             throw refuse(bytes, from, to, Numerals.OUT_OF_RANGE);
         }
+    }
+
+    /** Each text is read back, since only that shows whether the pattern holds all of the value. */
+    ValueWriter writer() {
+        Column readBack = Column.of(type);
+        return (column, row, out, at) -> {
+            TemporalAccessor value = (TemporalAccessor) Objects.requireNonNull(JavaValues.get(column, row));
+            byte[] text = formatter.format(withAllFields(value)).getBytes(UTF_8);
+            readBack.clear();
+            parse(readBack, text, 0, text.length);
+            if (!value.equals(JavaValues.get(readBack, 0))) {
+                throw new BadRecordException(value + ", which the pattern " + pattern + " would change to "
+                        + Utf8.quote(text, 0, text.length) + ". Cut the value first, or use a fuller pattern.");
+            }
+            return out.writeAt(at, text, 0, text.length);
+        };
+    }
+
+    private static TemporalAccessor withAllFields(TemporalAccessor value) {
+        if (value instanceof OffsetDateTime instant) {
+            return instant.atZoneSameInstant(ZoneId.of("UTC"));
+        }
+        return value instanceof LocalDate date ? date.atStartOfDay() : value;
     }
 
     /** Reads back a sample, so that a pattern such as YYYY-mm-dd fails before any data moves. */

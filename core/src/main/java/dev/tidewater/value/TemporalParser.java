@@ -19,7 +19,11 @@ abstract class TemporalParser extends ValueParser {
     TemporalParser(Type type) {
         super(type);
         this.inNanos = type.typeId() == Type.TypeID.TIMESTAMP_NANO;
-        this.zoned = type.equals(Types.TimestampType.withZone()) || type.equals(Types.TimestampNanoType.withZone());
+        this.zoned = isZoned(type);
+    }
+
+    static boolean isZoned(Type type) {
+        return type.equals(Types.TimestampType.withZone()) || type.equals(Types.TimestampNanoType.withZone());
     }
 
     /**

@@ -2,7 +2,9 @@ package dev.tidewater.text;
 
 import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.Encoder;
 import dev.tidewater.text.internal.CsvDecoder;
+import dev.tidewater.text.internal.CsvEncoder;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
@@ -50,6 +52,11 @@ public final class Csv implements Format {
         return new Csv(Declaration.of(schema), ',');
     }
 
+    /** Writes every column of the rows that it is given, in their order. It cannot read. */
+    public static Csv allColumns() {
+        return new Csv(Declaration.ofAllColumns(), ',');
+    }
+
     /** Sets what stands between fields: any ASCII character but a quote, a line break or NUL. The default is a comma. */
     public Csv separator(char character) {
         if (character > Byte.MAX_VALUE || "\"\r\n\0".indexOf(character) >= 0) {
@@ -84,17 +91,22 @@ public final class Csv implements Format {
 
     @Override
     public Schema schema() {
-        return declaration.schema();
+        return declaration.forReading(this).schema();
     }
 
     @Override
     public Decoder decoder() {
-        return new CsvDecoder(declaration, separator);
+        return new CsvDecoder(declaration.forReading(this), separator);
+    }
+
+    @Override
+    public Encoder encoder(Schema input) {
+        return new CsvEncoder(declaration.forWriting(input), separator, input);
     }
 
     @Override
     public String toString() {
-        return "Csv(" + Schemas.describe(schema()) + ")"
+        return (declaration.takesAllColumns() ? "Csv.allColumns()" : "Csv(" + Schemas.describe(schema()) + ")")
                 + (separator == ',' ? "" : ".separator(" + CsvDecoder.literal(separator) + ")")
                 + declaration.describeOptions();
     }

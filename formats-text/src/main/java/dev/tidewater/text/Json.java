@@ -2,8 +2,10 @@ package dev.tidewater.text;
 
 import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.Encoder;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.text.internal.JsonDecoder;
+import dev.tidewater.text.internal.JsonEncoder;
 import dev.tidewater.text.internal.SkippedNames;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
@@ -44,6 +46,11 @@ public final class Json implements Format {
         return new Json(Declaration.of(schema));
     }
 
+    /** Writes every column of the rows that it is given. It cannot read. */
+    public static Json allColumns() {
+        return new Json(Declaration.ofAllColumns());
+    }
+
     /**
      * Reads numbers in a date, time or timestamp field as a count since 1970, or since midnight for a time.
      *
@@ -71,16 +78,21 @@ public final class Json implements Format {
 
     @Override
     public Schema schema() {
-        return declaration.schema();
+        return declaration.forReading(this).schema();
     }
 
     @Override
     public Decoder decoder() {
-        return new JsonDecoder(declaration, skippedNames);
+        return new JsonDecoder(declaration.forReading(this), skippedNames);
+    }
+
+    @Override
+    public Encoder encoder(Schema input) {
+        return new JsonEncoder(declaration.forWriting(input), input);
     }
 
     @Override
     public String toString() {
-        return "Json(" + Schemas.describe(schema()) + ")" + declaration.describeOptions();
+        return (declaration.takesAllColumns() ? "Json.allColumns()" : "Json(" + Schemas.describe(schema()) + ")") + declaration.describeOptions();
     }
 }

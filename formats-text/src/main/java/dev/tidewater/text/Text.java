@@ -1,10 +1,15 @@
 package dev.tidewater.text;
 
 import dev.tidewater.Format;
+import dev.tidewater.PipelineException;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.Encoder;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.text.internal.TextDecoder;
+import dev.tidewater.text.internal.TextEncoder;
+import dev.tidewater.value.Names;
 import dev.tidewater.value.Schemas;
+import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -17,6 +22,7 @@ import org.apache.iceberg.types.Types;
  */
 public final class Text implements Format {
     private static final long serialVersionUID = 1L;
+    private static final String DEFAULT_COLUMN = "value";
 
     private final Declaration declaration;
 
@@ -26,7 +32,7 @@ public final class Text implements Format {
 
     /** Reads each message into one string column, named {@code value}. */
     public static Text utf8() {
-        return new Text(Declaration.of(oneString("value")));
+        return new Text(Declaration.of(oneString(DEFAULT_COLUMN)));
     }
 
     /** Names the column. */
@@ -50,6 +56,23 @@ public final class Text implements Format {
     @Override
     public Decoder decoder() {
         return new TextDecoder(declaration);
+    }
+
+    /** Writes the column of this format's name or, if that is the default and absent, the rows' one string column. */
+    @Override
+    public Encoder encoder(Schema input) {
+        String name = schema().columns().get(0).name();
+        if (!name.equals(DEFAULT_COLUMN) || Names.indexOf(input.columns(), name) != Names.ABSENT) {
+            return new TextEncoder(declaration, input);
+        }
+        List<Types.NestedField> strings = input.columns().stream()
+                .filter(field -> field.type().equals(Types.StringType.get()))
+                .toList();
+        if (strings.size() != 1) {
+            throw new PipelineException("Text.utf8() writes one string column, but the rows have "
+                    + Schemas.describe(input) + ". Name the column with .as(...), or write JSON or CSV.");
+        }
+        return new TextEncoder(as(strings.get(0).name()).declaration, input);
     }
 
     @Override

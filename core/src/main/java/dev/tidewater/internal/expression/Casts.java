@@ -60,7 +60,7 @@ final class Casts {
             return parsing(to);
         }
         if (target == Family.STRING && source != Family.OTHER) {
-            return Spellings::append;
+            return Spellings.from(from);
         }
         if (source.isNumber() && target.isNumber()) {
             return NumberCasts.between(from, to);

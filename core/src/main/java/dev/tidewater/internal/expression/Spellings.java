@@ -1,37 +1,26 @@
 package dev.tidewater.internal.expression;
 
-import com.fasterxml.jackson.core.io.NumberOutput;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
-import dev.tidewater.column.FloatColumn;
 import dev.tidewater.column.JavaValues;
-import java.math.BigDecimal;
-import java.time.format.DateTimeFormatter;
-import java.time.temporal.TemporalAccessor;
+import dev.tidewater.value.ValueWriter;
 import java.util.HexFormat;
-import java.util.Objects;
 import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /** Values as text that a cast reads back to the same value. */
 final class Spellings {
-    private static final int MAX_LONG_LENGTH = 20;
-
     private Spellings() {}
 
     /** Spells a value of a primitive type that is not null. Bytes are given in hexadecimal, for errors. */
     static String of(Column column, int row) {
-        Object value = Objects.requireNonNull(JavaValues.get(column, row));
-        return switch (column.type().typeId()) {
-            case FLOAT, DOUBLE -> Floats.spell(Floats.get(column, row), column instanceof FloatColumn);
-            case DECIMAL -> ((BigDecimal) value).toPlainString();
-            case TIME -> DateTimeFormatter.ISO_LOCAL_TIME.format((TemporalAccessor) value);
-            case TIMESTAMP, TIMESTAMP_NANO -> DateTimeFormatter.ISO_DATE_TIME.format((TemporalAccessor) value);
-            case BINARY, FIXED -> {
-                BytesColumn bytes = (BytesColumn) column;
-                yield HexFormat.of().formatHex(bytes.bytes(), bytes.start(row), bytes.end(row));
-            }
-            default -> value.toString();
-        };
+        if (Family.of(column.type()) == Family.BINARY) {
+            BytesColumn bytes = (BytesColumn) column;
+            return HexFormat.of().formatHex(bytes.bytes(), bytes.start(row), bytes.end(row));
+        }
+        Column text = Column.of(Types.StringType.get());
+        from(column.type()).append(column, row, text);
+        return String.valueOf(JavaValues.get(text, 0));
     }
 
     /** A value for an error: numbers as they are, and the rest in quotes. */
@@ -39,14 +28,12 @@ final class Spellings {
         return Family.of(column.type()).isNumber() ? of(column, row) : Formula.quote(of(column, row));
     }
 
-    static void append(Column input, int row, Column output) {
-        BytesColumn text = (BytesColumn) output;
-        Type.TypeID type = input.type().typeId();
-        if (type == Type.TypeID.INTEGER || type == Type.TypeID.LONG) {
-            text.endRow(NumberOutput.outputLong(
-                    Decimals.unscaled(input, row), text.reserve(MAX_LONG_LENGTH), text.nextStart()));
-        } else {
-            JavaValues.append(text, of(input, row));
-        }
+    /** The cast from a primitive type to a string. */
+    static Conversion from(Type type) {
+        ValueWriter writer = ValueWriter.of(type);
+        return (input, row, output) -> {
+            BytesColumn text = (BytesColumn) output;
+            text.endRow(writer.write(input, row, text, text.nextStart()));
+        };
     }
 }

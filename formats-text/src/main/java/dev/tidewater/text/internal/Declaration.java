@@ -1,7 +1,10 @@
 package dev.tidewater.text.internal;
 
+import dev.tidewater.BadRecordException;
+import dev.tidewater.PipelineException;
 import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
+import dev.tidewater.value.ValueWriter;
 import java.io.Serializable;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
@@ -14,7 +17,7 @@ import org.apache.iceberg.types.Types;
 /**
  * What a user has declared about messages, in any text format.
  *
- * @param spellings by field id
+ * @param spellings by field id, or in their order while there is no schema
  */
 public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int maxMessageBytes)
         implements Serializable {
@@ -23,13 +26,30 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
 
     /** How a date, time or timestamp field is written, where that is not ISO 8601. */
     public sealed interface Spelling extends Serializable {
+        String field();
+
+        /** Whether its values are numbers rather than text. */
+        boolean isNumber();
+
         ValueParser parser(Type type);
+
+        ValueWriter writer(Type type);
     }
 
     private record Epoch(String field, ChronoUnit unit) implements Spelling {
         @Override
         public ValueParser parser(Type type) {
             return ValueParser.ofEpoch(type, unit);
+        }
+
+        @Override
+        public ValueWriter writer(Type type) {
+            return ValueWriter.ofEpoch(type, unit);
+        }
+
+        @Override
+        public boolean isNumber() {
+            return true;
         }
 
         @Override
@@ -45,6 +65,16 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
         }
 
         @Override
+        public ValueWriter writer(Type type) {
+            return ValueWriter.ofPattern(type, pattern);
+        }
+
+        @Override
+        public boolean isNumber() {
+            return false;
+        }
+
+        @Override
         public String toString() {
             return ".pattern(\"" + field + "\", \"" + pattern + "\")";
         }
@@ -53,6 +83,47 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
     public static Declaration of(Schema schema) {
         check("The schema", schema.asStruct(), 0);
         return new Declaration(schema, Map.of(), DEFAULT_MAX_MESSAGE_BYTES);
+    }
+
+    /** A declaration with no schema, which takes that of the rows that it writes. */
+    public static Declaration ofAllColumns() {
+        return new Declaration(new Schema(), Map.of(), DEFAULT_MAX_MESSAGE_BYTES);
+    }
+
+    public boolean takesAllColumns() {
+        return schema.columns().isEmpty();
+    }
+
+    /** This declaration, if it has the schema that reading needs. */
+    public Declaration forReading(Object format) {
+        if (takesAllColumns()) {
+            throw new PipelineException(format + " is for writing. To read, give the format a schema with of(...).");
+        }
+        return this;
+    }
+
+    /** This declaration, with the schema that it writes when it is given these rows. */
+    public Declaration forWriting(Schema input) {
+        if (!takesAllColumns()) {
+            return this;
+        }
+        try {
+            Declaration bound = of(input).withMaxMessageBytes(maxMessageBytes);
+            for (Spelling spelling : spellings.values()) {
+                bound = bound.with(spelling.field(), spelling);
+            }
+            return bound;
+        } catch (IllegalArgumentException e) {
+            throw new PipelineException(String.valueOf(e.getMessage()), e);
+        }
+    }
+
+    /** Refuses a message of this length if it is over the limit. */
+    void checkSize(int length) {
+        if (length > maxMessageBytes) {
+            throw new BadRecordException("the message has " + length + " bytes, and the limit is " + maxMessageBytes
+                    + ". To raise it, add .maxMessageBytes(...) to the format.");
+        }
     }
 
     public Declaration withEpoch(String field, ChronoUnit unit) {
@@ -81,6 +152,9 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
     }
 
     private Declaration with(String path, Spelling spelling) {
+        if (takesAllColumns()) {
+            return with(spellings.size(), spelling);
+        }
         Types.NestedField exact = schema.findField(path);
         Types.NestedField field = exact != null ? exact : schema.caseInsensitiveFindField(path);
         if (field == null) {
@@ -92,8 +166,12 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
         } catch (IllegalArgumentException e) {
             throw new IllegalArgumentException("Cannot apply " + spelling + ": " + e.getMessage(), e);
         }
+        return with(field.fieldId(), spelling);
+    }
+
+    private Declaration with(int key, Spelling spelling) {
         Map<Integer, Spelling> more = new TreeMap<>(spellings);
-        more.put(field.fieldId(), spelling);
+        more.put(key, spelling);
         return new Declaration(schema, Collections.unmodifiableMap(more), maxMessageBytes);
     }
 

@@ -12,20 +12,18 @@ import org.apache.iceberg.types.Types;
 abstract class MessageDecoder implements Decoder {
     final StructColumn rows;
 
-    private final int maxMessageBytes;
+    private final Declaration declaration;
     private long skippedFields;
 
     MessageDecoder(Declaration declaration) {
         this.rows = (StructColumn) Column.of(declaration.schema().asStruct());
-        this.maxMessageBytes = declaration.maxMessageBytes();
+        this.declaration = declaration;
     }
 
     @Override
     public final void decode(byte[] bytes, int offset, int length) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
-        if (length > maxMessageBytes) {
-            throw tooLarge(length);
-        }
+        declaration.checkSize(length);
         int before = rows.size();
         try {
             skippedFields += appendRow(bytes, offset, offset + length);
@@ -69,10 +67,5 @@ abstract class MessageDecoder implements Decoder {
             return ". The message looks like UTF-16, and must be UTF-8.";
         }
         return start == 0 ? ". The message starts with zero bytes, as a schema registry's framing does." : "";
-    }
-
-    private BadRecordException tooLarge(int length) {
-        return new BadRecordException("the message has " + length + " bytes, and the limit is " + maxMessageBytes
-                + ". To raise it, add .maxMessageBytes(...) to the format.");
     }
 }
