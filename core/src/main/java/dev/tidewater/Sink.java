@@ -20,4 +20,17 @@ public interface Sink extends Serializable {
      * @throws PipelineException naming the column or option that does not fit
      */
     SinkCommitter openCommitter(String pipeline, Schema input);
+
+    /**
+     * Whether a run replaces what the destination holds. Such a run is bounded, ignores stored offsets, and after its
+     * claim makes exactly one commit, of the same generation, with all its output.
+     */
+    default boolean isOverwrite() {
+        return false;
+    }
+
+    /** Whether an overwrite may go through with no rows. By default it is refused, since a typo could cause it. */
+    default boolean allowsEmptyOverwrite() {
+        return false;
+    }
 }

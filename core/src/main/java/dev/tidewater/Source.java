@@ -1,5 +1,6 @@
 package dev.tidewater;
 
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
 import java.io.Serializable;
@@ -24,4 +25,13 @@ public interface Source extends Serializable {
 
     /** Connects in a task, to read the splits that it is given. */
     SplitReader openReader();
+
+    /**
+     * Keeps the position small, for a source whose splits end: folds finished splits into the identity and drops their
+     * offsets. It is a pure function, applied at every claim and commit. It sees only the splits that were claimed or
+     * have progress, so their ids must say where they end and which others belong with them.
+     */
+    default SourcePosition compact(SourcePosition position) {
+        return position;
+    }
 }

@@ -5,11 +5,13 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.Submission;
+import dev.tidewater.spi.engine.Survey;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
@@ -69,7 +71,13 @@ class PipelineTest {
     @Test
     void aStreamOutwaitsAnyOutageAndARunTenMinutes() {
         assertThat(new Submission(pipeline, "run", null, null).retryLimit()).isGreaterThan(Duration.ofDays(36_500));
-        assertThat(new Submission(pipeline, "run", null, Map.of()).retryLimit()).hasMinutes(10);
+        assertThat(new Submission(
+                                pipeline,
+                                "run",
+                                null,
+                                new Survey(null, new Discovery(Map.of(), List.of(), Map.of(), true)))
+                        .retryLimit())
+                .hasMinutes(10);
         assertThat(new Submission(pipeline.retryFor(Duration.ZERO), "run", null, null).retryLimit())
                 .isZero();
     }

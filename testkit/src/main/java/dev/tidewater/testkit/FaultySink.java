@@ -25,6 +25,16 @@ record FaultySink(Sink sink, Faults faults) implements Sink {
     }
 
     @Override
+    public boolean isOverwrite() {
+        return sink.isOverwrite();
+    }
+
+    @Override
+    public boolean allowsEmptyOverwrite() {
+        return sink.allowsEmptyOverwrite();
+    }
+
+    @Override
     public String toString() {
         return sink.toString();
     }

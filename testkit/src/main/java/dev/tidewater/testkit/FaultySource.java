@@ -31,6 +31,11 @@ record FaultySource(Source source, Faults faults) implements Source {
     }
 
     @Override
+    public SourcePosition compact(SourcePosition position) {
+        return source.compact(position);
+    }
+
+    @Override
     public String toString() {
         return source.toString();
     }
@@ -40,6 +45,12 @@ record FaultySource(Source source, Faults faults) implements Source {
         public Discovery discover(Optional<SourcePosition> stored) {
             faults.reach(Step.DISCOVER);
             return enumerator.discover(stored);
+        }
+
+        @Override
+        public Discovery discoverMore(SourcePosition claimed) {
+            faults.reach(Step.DISCOVER);
+            return enumerator.discoverMore(claimed);
         }
 
         @Override

@@ -61,7 +61,7 @@ record BatchEngine(UnaryOperator<Sink> tamper) implements Engine {
                 try {
                     Claim claim = coordinator.claim();
                     coordinator.commit(List.of(readAll(claim.tasks(), claim.work())));
-                    coordinator.verifyFinished(claim);
+                    coordinator.verifyFinished();
                     return coordinator.progress();
                 } catch (TransientException fault) {
                     LockSupport.parkNanos(

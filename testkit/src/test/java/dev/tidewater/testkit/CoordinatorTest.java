@@ -109,22 +109,22 @@ class CoordinatorTest {
                 .hasMessageContaining("expected a at offset 4 and found it at 0");
         assertThatThrownBy(() -> coordinator.commit(List.of(head, head)))
                 .hasMessageContaining("expected a at offset 0 and found it at 4");
-        assertThatThrownBy(() -> coordinator.verifyFinished(claim))
+        assertThatThrownBy(() -> coordinator.verifyFinished())
                 .hasMessageContaining("with a at offset 10, but the stored position is 0");
 
         coordinator.commit(List.of(tail, head));
-        coordinator.verifyFinished(claim);
+        coordinator.verifyFinished();
         scenario.assertExactlyOnce();
     }
 
     @Test
-    void aReopenedCoordinatorCommitsAnotherOnesClaim() {
-        Coordinator claimer = submit(true);
-        Coordinator committer = Coordinator.reopen(Descriptions.copy(claimer.submission()));
-        opened.add(committer);
+    void aReopenedCoordinatorGoesOnWithTheRun() {
+        Coordinator reopened = Coordinator.reopen(Descriptions.copy(submit(true).submission()));
+        opened.add(reopened);
 
-        committer.commit(List.of(Descriptions.copy(read(claimer.claim()))));
+        reopened.commit(List.of(Descriptions.copy(read(reopened.claim()))));
 
+        assertThat(reopened.isFinished()).isTrue();
         scenario.assertExactlyOnce();
     }
 
@@ -170,10 +170,12 @@ class CoordinatorTest {
     void aRunFailsWhenASplitThatItHasNotFinishedVanishes() {
         Source withoutB = scenario.source.endingHere();
         scenario.produce("b", 3);
-        Submission run = submit(true).submission();
+        Coordinator first = submit(true);
+        first.claim();
+        Submission run = first.submission();
         Pipeline shrunk = Pipeline.named(NAME).read(withoutB).write(sink);
 
-        try (Coordinator recovered = Coordinator.reopen(new Submission(shrunk, run.runId(), null, run.ends()))) {
+        try (Coordinator recovered = Coordinator.reopen(new Submission(shrunk, run.runId(), null, run.frozen()))) {
             assertThatThrownBy(recovered::claim)
                     .hasMessage("the run should end with b at offset 3, but the source no longer has it.");
         }

@@ -10,7 +10,9 @@ import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.spi.engine.TaskResult;
 import java.util.EnumMap;
 import java.util.List;
@@ -47,12 +49,19 @@ public final class Ledger implements AutoCloseable {
         return retries.call(() -> committer().position());
     }
 
+    /** Where this run goes on from. An overwrite starts afresh, unless it is recovering. */
+    public Optional<SourcePosition> resumePoint(Optional<Position> stored) {
+        return stored.filter(position ->
+                        !pipeline.sink().isOverwrite() || position.owner().equals(runId))
+                .map(Position::source);
+    }
+
     /**
-     * Stores the generation after the given position.
+     * Stores the generation after the given position, and returns the offsets to read from.
      *
      * @throws PositionConflictException if that is no longer the stored one
      */
-    public Position claim(Optional<Position> stored, Discovery found, @Nullable String ownerSeen) {
+    public SourcePosition claim(Optional<Position> stored, Discovery found, @Nullable String ownerSeen) {
         if (stored.isEmpty() && (lastStored != null || ownerSeen != null)) {
             // Claiming would create the destination anew, and apply the user's choice of start a second time.
             throw positionIsGone();
@@ -60,10 +69,18 @@ public final class Ledger implements AutoCloseable {
         stored.filter(position -> !position.owner().equals(ownerSeen)).ifPresent(this::requireOurs);
         String destination = retries.call(() -> committer().ensureDestination());
         stored.ifPresent(position -> requireDestination(position, destination));
-        Position claimed = Positions.claimed(stored, found, runId, destination);
-        publish(claimed, store(stored, claimed, List.of()));
+        SourcePosition start = Positions.withNewSplits(resumePoint(stored), found);
+        Position claimed = Positions.claimed(stored, compact(start), runId, destination);
+        OptionalLong snapshot = store(stored, claimed, List.of());
+        if (pipeline.sink() instanceof TransactionalSink) {
+            // Tasks of the generation before could commit until the claim fenced them.
+            claimed = read().orElseThrow(Ledger::positionIsGone);
+            requireOurs(claimed);
+            start = Positions.withOffsetsOf(claimed.source(), start);
+        }
+        publish(claimed, snapshot);
         LOG.info("Pipeline '{}' claimed generation {} as run {}", pipeline.name(), claimed.generation(), runId);
-        return claimed;
+        return start;
     }
 
     public Position lastStored() {
@@ -78,19 +95,10 @@ public final class Ledger implements AutoCloseable {
     }
 
     public void commit(List<TaskResult> results) {
-        if (results.stream().allMatch(result -> result.ranges().isEmpty())) {
-            return;
-        }
-        if (lastStored == null || lastStored.generation() < results.get(0).generation()) {
-            // Another coordinator made the claim.
-            Position found = read().orElseThrow(Ledger::positionIsGone);
-            requireOurs(found);
-            lastStored = found;
-        }
-        Position next = Positions.advanced(lastStored, results);
+        Position next = Positions.next(lastStored(), compact(Positions.advanced(lastStored(), results)));
         OptionalLong snapshot;
         try {
-            snapshot = store(Optional.of(lastStored), next, staged(results));
+            snapshot = store(Optional.of(lastStored()), next, staged(results));
         } catch (PositionConflictException e) {
             // The files stay: an earlier try of this very commit may have landed just before the other one.
             throw explainConflict(results);
@@ -127,6 +135,10 @@ public final class Ledger implements AutoCloseable {
     // The same commit id on every try is what settles an unknown outcome: the sink finds it, or applies it once.
     private OptionalLong store(Optional<Position> expected, Position next, List<Staged> staged) {
         return retries.call(() -> committer().commit(expected, next, staged));
+    }
+
+    private SourcePosition compact(SourcePosition position) {
+        return pipeline.flow().source().compact(position);
     }
 
     private void publish(Position stored, OptionalLong snapshot) {

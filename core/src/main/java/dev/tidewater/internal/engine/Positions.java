@@ -13,7 +13,7 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
 
-/** The two ways in which one position follows from another. Neither does any I/O. */
+/** How one position follows from another. Nothing here does any I/O. */
 final class Positions {
     static final String REPAIR = " Was the destination rolled back or replaced while the pipeline ran? Nothing was"
             + " committed; start the pipeline again to read on from what the destination holds.";
@@ -21,24 +21,38 @@ final class Positions {
     private Positions() {}
 
     /**
-     * The next generation. It records where new splits start, so that a start at "latest" or at a time is resolved once
-     * and not again, later, after a crash.
+     * Adds where new splits start. A claim stores that, so that a start at "latest" or at a time is resolved once and not
+     * again, later, after a crash.
      */
-    static Position claimed(Optional<Position> stored, Discovery found, String owner, String destination) {
-        Map<String, String> identity = new HashMap<>();
-        Map<String, Long> offsets = new HashMap<>();
-        stored.ifPresent(position -> {
-            identity.putAll(position.source().identity());
-            offsets.putAll(position.source().offsets());
-        });
+    static SourcePosition withNewSplits(Optional<SourcePosition> from, Discovery found) {
+        Map<String, String> identity =
+                new HashMap<>(from.map(SourcePosition::identity).orElse(Map.of()));
+        Map<String, Long> offsets =
+                new HashMap<>(from.map(SourcePosition::offsets).orElse(Map.of()));
         identity.putAll(found.identity());
         found.backlog().forEach(range -> offsets.putIfAbsent(range.split().id(), range.from()));
-        long generation = stored.map(Position::generation).orElse(0L) + 1;
-        return new Position(owner, generation, newCommitId(), destination, new SourcePosition(identity, offsets));
+        return new SourcePosition(identity, offsets);
+    }
+
+    /** The newer position, with the older one's offsets for the splits that it lacks. */
+    static SourcePosition withOffsetsOf(SourcePosition newer, SourcePosition older) {
+        Map<String, Long> offsets = new HashMap<>(older.offsets());
+        offsets.putAll(newer.offsets());
+        return new SourcePosition(newer.identity(), offsets);
+    }
+
+    /** The next generation. */
+    static Position claimed(Optional<Position> stored, SourcePosition source, String owner, String destination) {
+        return new Position(owner, stored.map(Position::generation).orElse(0L) + 1, newCommitId(), destination, source);
+    }
+
+    /** The next commit of the same generation. */
+    static Position next(Position stored, SourcePosition source) {
+        return new Position(stored.owner(), stored.generation(), newCommitId(), stored.destination(), source);
     }
 
     /** The position after these results, which must be of its generation and continue it without gap or overlap. */
-    static Position advanced(Position stored, List<TaskResult> results) {
+    static SourcePosition advanced(Position stored, List<TaskResult> results) {
         Map<String, String> identity = new HashMap<>(stored.source().identity());
         for (TaskResult result : results) {
             if (result.generation() != stored.generation()) {
@@ -59,12 +73,7 @@ final class Positions {
                 throw wrongOffset(range.split().id(), range.from(), "it at " + found);
             }
         }
-        return new Position(
-                stored.owner(),
-                stored.generation(),
-                newCommitId(),
-                stored.destination(),
-                new SourcePosition(identity, offsets));
+        return new SourcePosition(identity, offsets);
     }
 
     static void requireSameOffsets(Position expected, Position found) {

@@ -1,11 +1,13 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.spi.engine.Assignment;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -25,15 +27,19 @@ public final class SplitFinder implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(SplitFinder.class);
 
     private final Source source;
+    private final boolean needsOrder;
     private final Retries retries;
     private final Set<String> assigned = new HashSet<>();
+    private final Set<String> assignedWithLimit = new HashSet<>();
     private final Map<String, String> identity = new HashMap<>();
     private final Map<String, Long> unassignedOffsets = new HashMap<>();
+    private Map<String, String> storedIdentity = Map.of();
     private @Nullable SplitEnumerator enumerator;
     private boolean closed;
 
-    public SplitFinder(Source source, Retries retries) {
-        this.source = source;
+    public SplitFinder(Pipeline pipeline, Retries retries) {
+        this.source = pipeline.flow().source();
+        this.needsOrder = pipeline.sink() instanceof TransactionalSink;
         this.retries = retries;
     }
 
@@ -62,6 +68,8 @@ public final class SplitFinder implements AutoCloseable {
             requireReachable(ends, claimed, found);
         }
         assigned.clear();
+        assignedWithLimit.clear();
+        storedIdentity = claimed.identity();
         identity.clear();
         identity.putAll(claimed.identity());
         unassignedOffsets.clear();
@@ -69,8 +77,8 @@ public final class SplitFinder implements AutoCloseable {
         return assignNew(found, ends);
     }
 
-    public List<Assignment> backlog(SourcePosition stored, @Nullable Map<String, Long> ends) {
-        return plan(stored, discover(Optional.of(stored)), ends).stream()
+    public List<Assignment> backlog(SourcePosition stored) {
+        return plan(stored, discover(Optional.of(stored)), null).stream()
                 .filter(work -> work.backlog() > 0)
                 .map(work -> work.piece(work.range().from(), work.backlogEnd()))
                 .toList();
@@ -78,7 +86,11 @@ public final class SplitFinder implements AutoCloseable {
 
     public List<Assignment> findNew() {
         // Assigned splits are their readers' to check: their offsets at the claim say nothing about them now.
-        return assignNew(discover(Optional.of(new SourcePosition(identity, unassignedOffsets))), null);
+        SourcePosition claimed = new SourcePosition(identity, unassignedOffsets);
+        Discovery found = retries.call(() -> enumerator().discoverMore(claimed));
+        // A stream of files or snapshots meets new splits for ever, and must not remember them all.
+        assignedWithLimit.removeIf(split -> !found.limits().containsKey(split) && assigned.remove(split));
+        return assignNew(found, null);
     }
 
     @Override
@@ -92,6 +104,10 @@ public final class SplitFinder implements AutoCloseable {
 
     private List<Assignment> assignNew(Discovery found, @Nullable Map<String, Long> ends) {
         identity.putAll(found.identity());
+        assignedWithLimit.addAll(found.limits().keySet());
+        // What is stored already is left out, or it would come back after the source has compacted it.
+        Map<String, String> newIdentity = new HashMap<>(found.identity());
+        newIdentity.entrySet().removeIf(storedIdentity.entrySet()::contains);
         List<Assignment> work = new ArrayList<>();
         for (SplitRange backlog : found.backlog()) {
             String split = backlog.split().id();
@@ -104,7 +120,8 @@ public final class SplitFinder implements AutoCloseable {
                     ends == null ? SplitRange.ENDLESS : ends.getOrDefault(split, from));
             if (to > from) {
                 long backlogEnd = Math.min(to, Math.max(backlog.to(), ends == null ? from : to));
-                work.add(new Assignment(new SplitRange(backlog.split(), from, to), backlogEnd, found.identity()));
+                work.add(
+                        new Assignment(new SplitRange(backlog.split(), from, to), backlogEnd, newIdentity, needsOrder));
             }
         }
         return work;
@@ -114,7 +131,8 @@ public final class SplitFinder implements AutoCloseable {
         Map<String, Long> vanished = new TreeMap<>(ends);
         found.backlog().forEach(range -> vanished.remove(range.split().id()));
         vanished.forEach((split, end) -> {
-            if (claimed.offsets().getOrDefault(split, Long.MIN_VALUE) < end) {
+            // The first claim stored every split, so one without an offset was finished and compacted away.
+            if (claimed.offsets().getOrDefault(split, end) < end) {
                 throw new PipelineException("the run should end with " + split + " at offset " + end
                         + ", but the source no longer has it.");
             }

@@ -8,10 +8,16 @@ import java.util.Map;
  * A range for a task to read.
  *
  * @param backlogEnd the offset at which the task has caught up with what the split held when it was found
- * @param sourceIdentity the source's identity at that time, which is stored along with the range's progress
+ * @param sourceIdentity what the stored identity lacked at that time; it is stored with the range's first progress
+ * @param needsOrder whether the sink takes a split's rows from one task only
  */
-public record Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity)
+public record Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity, boolean needsOrder)
         implements Serializable {
+    /** A range whose rows may reach the sink in any order. */
+    public Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity) {
+        this(range, backlogEnd, sourceIdentity, false);
+    }
+
     /** The id of the range's split. */
     public String split() {
         return range.split().id();
@@ -24,6 +30,7 @@ public record Assignment(SplitRange range, long backlogEnd, Map<String, String> 
 
     /** A part of this range, which begins within its backlog. */
     public Assignment piece(long from, long to) {
-        return new Assignment(new SplitRange(range.split(), from, to), Math.min(to, backlogEnd), sourceIdentity);
+        return new Assignment(
+                new SplitRange(range.split(), from, to), Math.min(to, backlogEnd), sourceIdentity, needsOrder);
     }
 }

@@ -3,20 +3,24 @@ package dev.tidewater.spi.engine;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
+import dev.tidewater.Source;
 import dev.tidewater.internal.engine.Ledger;
+import dev.tidewater.internal.engine.Overwrite;
 import dev.tidewater.internal.engine.Retries;
 import dev.tidewater.internal.engine.Serialization;
 import dev.tidewater.internal.engine.SplitFinder;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.TransactionalSink;
 import java.time.Duration;
+import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.stream.Collectors;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -39,6 +43,10 @@ public final class Coordinator implements AutoCloseable {
     private final SplitFinder splits;
     private final Ledger ledger;
     private final Submission submission;
+    private final Overwrite overwrite;
+    // For a bounded claim, what is left of each split's range.
+    private final Map<String, Assignment> unfinished = new LinkedHashMap<>();
+    private boolean bounded;
     private @Nullable Survey unusedSurvey;
 
     private Coordinator(Pipeline pipeline, boolean whatIsThereNow) {
@@ -46,13 +54,17 @@ public final class Coordinator implements AutoCloseable {
         pipeline.flow().schema();
         String runId = UUID.randomUUID().toString();
         retries = new Retries(pipeline.name(), SUBMIT_RETRY_LIMIT);
-        splits = new SplitFinder(pipeline.flow().source(), retries);
+        splits = new SplitFinder(pipeline, retries);
+        overwrite = new Overwrite(pipeline);
         ledger = new Ledger(pipeline, runId, retries);
         try {
             splits.connectInBackground();
-            Survey survey = survey();
-            String ownerSeen = survey.stored().map(Position::owner).orElse(null);
-            submission = new Submission(pipeline, runId, ownerSeen, whatIsThereNow ? survey.ends() : null);
+            Optional<Position> stored = ledger.read();
+            Survey survey = survey(ledger.resumePoint(stored));
+            requireFit(pipeline, whatIsThereNow, survey.found());
+            boolean frozen = whatIsThereNow || pipeline.sink().isOverwrite();
+            submission =
+                    new Submission(pipeline, runId, stored.map(Position::owner).orElse(null), frozen ? survey : null);
             unusedSurvey = survey;
         } catch (RuntimeException | Error e) {
             close();
@@ -65,7 +77,9 @@ public final class Coordinator implements AutoCloseable {
     private Coordinator(Submission submission) {
         this.submission = submission;
         retries = new Retries(submission.pipeline().name(), submission.retryLimit());
-        splits = new SplitFinder(submission.pipeline().flow().source(), retries);
+        splits = new SplitFinder(submission.pipeline(), retries);
+        overwrite = new Overwrite(submission.pipeline());
+        unusedSurvey = submission.frozen();
         ledger = new Ledger(submission.pipeline(), submission.runId(), retries);
     }
 
@@ -80,8 +94,7 @@ public final class Coordinator implements AutoCloseable {
     }
 
     /**
-     * Goes on with a run in another process, or after a failure. It connects at first use. One coordinator may claim
-     * while another commits that claim's results.
+     * Goes on with a run in another process, or after a failure. It connects at first use, and begins with a claim.
      */
     public static Coordinator reopen(Submission submission) {
         return new Coordinator(submission);
@@ -99,27 +112,22 @@ public final class Coordinator implements AutoCloseable {
      * @throws dev.tidewater.TakenOverException if a later run owns the pipeline
      */
     public Claim claim() {
-        Survey survey = unusedSurvey == null ? survey() : unusedSurvey;
+        ledger.discard(overwrite.release());
+        Survey survey = unusedSurvey;
         unusedSurvey = null;
+        Optional<Position> stored = ledger.read();
         while (true) {
+            // After a conflict, the sooner the next try, the likelier it beats the old owner's next commit.
+            Optional<SourcePosition> from = ledger.resumePoint(stored);
+            survey = survey != null && survey.holdsFor(from) ? survey : survey(from);
             try {
-                Position claimed = ledger.claim(survey.stored(), survey.found(), submission.ownerSeen());
-                TaskSpec tasks = new TaskSpec(submission.pipeline().flow(), ledger.writers(), claimed.generation());
-                retries.limit(submission.retryLimit());
-                return new Claim(
-                        tasks,
-                        splits.plan(claimed.source(), survey.found(), submission.ends()),
-                        submission.ends() != null || survey.found().complete());
+                return begin(ledger.claim(stored, survey.found(), submission.ownerSeen()), survey.found());
             } catch (PositionConflictException e) {
-                // The old owner committed meanwhile. The sooner the next try, the likelier it beats the next commit,
-                // so the source is asked again only if the user's choice of start has ceased to apply.
-                Optional<Position> stored = ledger.read();
-                if (stored.equals(survey.stored())) {
+                Optional<Position> before = stored;
+                stored = ledger.read();
+                if (stored.equals(before)) {
                     throw new PipelineException("the sink refused a claim, although its position has not changed.", e);
                 }
-                survey = stored.isPresent() && survey.stored().isPresent()
-                        ? new Survey(stored, survey.found())
-                        : survey();
             }
         }
     }
@@ -137,17 +145,36 @@ public final class Coordinator implements AutoCloseable {
      * splits included, within the run's end. Call it after a claim, and again after each round's commit.
      */
     public List<Assignment> backlog() {
-        return splits.backlog(ledger.lastStored().source(), submission.ends());
+        return bounded
+                ? unfinished.values().stream()
+                        .map(work -> new Assignment(
+                                work.range(), work.range().to(), work.sourceIdentity(), work.needsOrder()))
+                        .toList()
+                : splits.backlog(ledger.lastStored().source());
     }
 
     /**
-     * Commits results in one step, and returns when the outcome is known. If no offset moved, it does nothing.
+     * Commits results in one step, and returns when the outcome is known. If no offset moved, it does nothing. An
+     * overwrite's results are held until the last of them has come.
      *
      * @param results of one generation, in any order; together they must continue the stored position without a gap
      * @throws dev.tidewater.TakenOverException if a later run owns the pipeline
      */
     public void commit(List<TaskResult> results) {
-        ledger.commit(results);
+        List<SplitRange> ranges =
+                results.stream().flatMap(result -> result.ranges().stream()).toList();
+        if (!submission.pipeline().sink().isOverwrite()) {
+            if (!ranges.isEmpty()) {
+                ledger.commit(results);
+            }
+            noteProgress(ranges);
+            return;
+        }
+        overwrite.hold(results);
+        noteProgress(ranges);
+        if (!ranges.isEmpty() && isFinished()) {
+            ledger.commit(overwrite.complete());
+        }
     }
 
     /** Deletes the output of results that were never passed to {@link #commit}, and never will be. */
@@ -155,16 +182,18 @@ public final class Coordinator implements AutoCloseable {
         ledger.discard(results);
     }
 
+    /** Whether the claim is bounded, and all its work is committed. */
+    public boolean isFinished() {
+        return bounded && unfinished.isEmpty();
+    }
+
     /** Checks that the stored position has reached the end of a bounded claim's work. */
-    public void verifyFinished(Claim claim) {
-        Map<String, Long> stored = progress().positions();
-        for (Assignment assignment : claim.work()) {
-            Long offset = stored.get(assignment.split());
-            if (offset == null || offset != assignment.range().to()) {
-                throw new PipelineException("the run should have ended with " + assignment.split() + " at offset "
-                        + assignment.range().to() + ", but the stored position is " + offset);
-            }
-        }
+    public void verifyFinished() {
+        unfinished.values().stream().findFirst().ifPresent(left -> {
+            throw new PipelineException("the run should have ended with " + left.split() + " at offset "
+                    + left.range().to() + ", but the stored position is "
+                    + left.range().from());
+        });
     }
 
     /** The position as this coordinator last stored it, by a claim or a commit. */
@@ -186,22 +215,56 @@ public final class Coordinator implements AutoCloseable {
     @Override
     public void close() {
         try (ledger) {
+            ledger.discard(overwrite.release());
             splits.close();
         } catch (RuntimeException e) {
             LOG.warn("A connection of the coordinator did not close cleanly", e);
         }
     }
 
-    private Survey survey() {
-        Optional<Position> stored = ledger.read();
-        return new Survey(stored, splits.discover(stored.map(Position::source)));
+    private Claim begin(SourcePosition claimed, Discovery found) {
+        Pipeline pipeline = submission.pipeline();
+        TaskSpec tasks =
+                new TaskSpec(pipeline.flow(), ledger.writers(), position().generation());
+        retries.limit(submission.retryLimit());
+        List<Assignment> work = splits.plan(claimed, found, submission.ends());
+        Survey frozen = submission.frozen();
+        bounded = frozen != null || found.complete();
+        unfinished.clear();
+        if (bounded) {
+            work.forEach(assignment -> unfinished.put(assignment.split(), assignment));
+        }
+        // No task will report, so this is the overwrite's one commit. If there was work, an earlier claim has made it.
+        if (pipeline.sink().isOverwrite()
+                && frozen != null
+                && frozen.found().backlog().stream().allMatch(range -> range.length() == 0)) {
+            ledger.commit(overwrite.complete());
+        }
+        return new Claim(tasks, work, bounded);
     }
 
-    /** A stored position, and what the source holds beyond it. */
-    private record Survey(Optional<Position> stored, Discovery found) {
-        Map<String, Long> ends() {
-            return found.backlog().stream()
-                    .collect(Collectors.toUnmodifiableMap(range -> range.split().id(), SplitRange::to));
+    private void noteProgress(List<SplitRange> ranges) {
+        for (SplitRange range : ranges) {
+            unfinished.computeIfPresent(range.split().id(), (split, left) -> {
+                long from = Math.max(left.range().from(), range.to());
+                return from < left.range().to() ? left.piece(from, left.range().to()) : null;
+            });
+        }
+    }
+
+    private Survey survey(Optional<SourcePosition> from) {
+        return new Survey(from.orElse(null), splits.discover(from));
+    }
+
+    private static void requireFit(Pipeline pipeline, boolean whatIsThereNow, Discovery found) {
+        Source source = pipeline.flow().source();
+        if (source instanceof EngineRows && pipeline.sink() instanceof TransactionalSink) {
+            throw new PipelineException(source + " cannot be read again by offset, which " + pipeline.sink()
+                    + " needs in order to take each row once. Write it to a table, and read that.");
+        }
+        if (pipeline.sink().isOverwrite() && !whatIsThereNow && (!found.complete() || source instanceof EngineRows)) {
+            throw new PipelineException("an overwrite commits once, at the end, and " + source
+                    + " has no end. Use run(...) to write what is there now.");
         }
     }
 }

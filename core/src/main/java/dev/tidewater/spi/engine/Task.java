@@ -8,11 +8,14 @@ import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.MemoryBudget;
+import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.Stage;
 import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.TransactionalWriter;
+import dev.tidewater.spi.TransientException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.EnumMap;
@@ -20,7 +23,9 @@ import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.function.Consumer;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -38,7 +43,6 @@ public final class Task implements AutoCloseable {
     private final SinkWriter writer;
     private final SplitReader.Output output = new ReaderOutput();
     private final Map<String, Cursor> cursors = new LinkedHashMap<>();
-    private final Map<String, String> sourceIdentity = new HashMap<>();
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
     private @Nullable SplitReader reader;
     private int unfinished;
@@ -65,21 +69,27 @@ public final class Task implements AutoCloseable {
         return new Task(new TaskSpec(flow, memoryLimit -> new HandOverWriter(rows), 0));
     }
 
-    /** Adds ranges to read, of splits that this task has not had before. */
+    /** Adds ranges to read, of splits that this task is not reading. */
     public void assign(List<Assignment> work) {
         beginStep();
         for (Assignment assignment : work) {
             if (cursors.putIfAbsent(assignment.split(), new Cursor(assignment)) != null) {
                 throw new IllegalArgumentException("This task already has a range of " + assignment.split());
             }
-            sourceIdentity.putAll(assignment.sourceIdentity());
             unfinished++;
             behind += assignment.backlog() > 0 ? 1 : 0;
         }
         if (reader == null) {
             reader = source.openReader();
         }
-        reader.assign(work.stream().map(Assignment::range).toList());
+        List<SplitRange> whole = work.stream().map(Assignment::range).toList();
+        List<SplitRange> ranges = whole;
+        if (writer instanceof TransactionalWriter transactional) {
+            ranges = skipStored(whole, unlessFenced(() -> transactional.take(generation, whole)));
+        }
+        if (!ranges.isEmpty()) {
+            reader.assign(ranges);
+        }
         failed = false;
     }
 
@@ -131,13 +141,28 @@ public final class Task implements AutoCloseable {
         List<Staged> staged = List.copyOf(writer.flush());
         staged.forEach(part -> add(Counter.BYTES_WRITTEN, part.bytes()));
         List<SplitRange> ranges = new ArrayList<>();
+        List<SplitRange> unstored = new ArrayList<>();
+        Map<String, String> identity = new HashMap<>();
         for (Cursor cursor : cursors.values()) {
+            SplitRange whole = cursor.assignment.range();
             if (cursor.next > cursor.flushed) {
-                ranges.add(new SplitRange(cursor.assignment.range().split(), cursor.flushed, cursor.next));
-                cursor.flushed = cursor.next;
+                ranges.add(new SplitRange(whole.split(), cursor.flushed, cursor.next));
+                if (cursor.flushed == whole.from()) {
+                    identity.putAll(cursor.assignment.sourceIdentity());
+                }
             }
+            if (cursor.next > cursor.stored) {
+                unstored.add(new SplitRange(whole.split(), cursor.stored, cursor.next));
+            }
+            cursor.flushed = cursor.next;
+            cursor.stored = cursor.next;
         }
-        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(sourceIdentity), staged, Map.copyOf(counts));
+        cursors.values()
+                .removeIf(cursor -> cursor.next == cursor.assignment.range().to());
+        if (writer instanceof TransactionalWriter transactional && !unstored.isEmpty()) {
+            add(Counter.BYTES_WRITTEN, unlessFenced(() -> transactional.commit(unstored, identity)));
+        }
+        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), staged, Map.copyOf(counts));
         counts.clear();
         moved = false;
         failed = false;
@@ -152,6 +177,30 @@ public final class Task implements AutoCloseable {
             if (reader != null) {
                 reader.close();
             }
+        }
+    }
+
+    // An earlier try of this task may have committed part of its ranges, and never reported it.
+    private List<SplitRange> skipStored(List<SplitRange> ranges, Map<String, Long> stored) {
+        List<SplitRange> rest = new ArrayList<>();
+        for (SplitRange range : ranges) {
+            String split = range.split().id();
+            long from = Math.max(range.from(), stored.getOrDefault(split, range.from()));
+            output.advance(split, from);
+            Objects.requireNonNull(cursors.get(split)).stored = from;
+            if (from < range.to()) {
+                rest.add(new SplitRange(range.split(), from, range.to()));
+            }
+        }
+        return rest;
+    }
+
+    // The next claim finds out whether this run has merely recovered, or has been taken over.
+    private static <T> T unlessFenced(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (PositionConflictException e) {
+            throw new TransientException("a task was fenced by a later claim", e);
         }
     }
 
@@ -181,11 +230,13 @@ public final class Task implements AutoCloseable {
     private static final class Cursor {
         final Assignment assignment;
         long flushed;
+        long stored;
         long next;
 
         Cursor(Assignment assignment) {
             this.assignment = assignment;
             flushed = assignment.range().from();
+            stored = flushed;
             next = flushed;
         }
     }

@@ -44,6 +44,7 @@ public final class WorkPlanner {
                 Assignment candidate = work.get(i);
                 long length = candidate.backlog() / (cuts[i] + 1);
                 if (candidate.range().split().isDivisible()
+                        && !candidate.needsOrder()
                         && length > longest
                         && candidate.backlog() / (cuts[i] + 2) >= SHORTEST_PIECE) {
                     best = i;

@@ -31,6 +31,7 @@ final class Generation implements AutoCloseable {
     private @Nullable Thread watcher;
     private boolean committedCaughtUp;
     private boolean ending;
+    private int workersStarted;
     private boolean wasHealthy;
 
     Generation(Coordinator coordinator, Claim claim, Parallelism parallelism, Signals signals) {
@@ -59,7 +60,7 @@ final class Generation implements AutoCloseable {
             last = flushAndCommit();
         } while (!last);
         if (!signals.isStopping()) {
-            coordinator.verifyFinished(claim);
+            coordinator.verifyFinished();
         }
     }
 
@@ -94,6 +95,9 @@ final class Generation implements AutoCloseable {
             signals.throwIfFailed();
             workers.forEach(worker -> queue.addAll(worker.takeResults()));
             ending |= isFinished();
+            // A stream of splits that end starts workers for ever.
+            workers.removeIf(Worker::hasEnded);
+            threads.removeIf(thread -> !thread.isAlive());
             ready = queue.takeReady();
             wasHealthy |= workers.stream().allMatch(Worker::hasCaughtUp)
                     || ready.stream().anyMatch(result -> !result.ranges().isEmpty());
@@ -128,7 +132,7 @@ final class Generation implements AutoCloseable {
     private void startWorker(List<Assignment> work) {
         Worker worker = new Worker(claim.tasks(), signals);
         worker.assign(work);
-        threads.add(ThreadedJob.thread(pipeline, "task-" + workers.size(), worker));
+        threads.add(ThreadedJob.thread(pipeline, "task-" + workersStarted++, worker));
         workers.add(worker);
     }
 

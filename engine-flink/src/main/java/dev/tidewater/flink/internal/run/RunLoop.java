@@ -131,7 +131,7 @@ final class RunLoop implements AutoCloseable {
             coordinator.discard(subtasks.abandon());
         }
         if (!subtasks.isStopping()) {
-            coordinator.verifyFinished(claim);
+            coordinator.verifyFinished();
         }
     }
 

@@ -17,7 +17,6 @@ import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
@@ -95,8 +94,9 @@ final class Rounds implements AutoCloseable {
     /** Commits the round, given each task's packed {@link Outcome}, or prepares to recover from its fault. */
     void finish(List<byte[]> packed) {
         enter(Phase.COMMITTING);
-        List<Outcome> outcomes =
-                packed.stream().map(bytes -> Packed.unpack(bytes, Outcome.class)).toList();
+        List<Outcome> outcomes = packed.stream()
+                .map(bytes -> Packed.unpack(bytes, Outcome.class))
+                .toList();
         List<TaskResult> results =
                 outcomes.stream().flatMap(outcome -> outcome.results().stream()).toList();
         Optional<RuntimeException> fault = outcomes.stream()
@@ -131,7 +131,9 @@ final class Rounds implements AutoCloseable {
     synchronized boolean isOver() {
         // Tasks that never get an executor must not keep a job from closing. Their work is read again by the next run.
         return phase == Phase.FINISHED
-                || phase == Phase.READING && stoppedAt != null && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos();
+                || phase == Phase.READING
+                        && stoppedAt != null
+                        && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos();
     }
 
     Pipeline pipeline() {
@@ -190,11 +192,7 @@ final class Rounds implements AutoCloseable {
     }
 
     private void endRound() {
-        Map<String, Long> stored = progress().positions();
-        boolean finished = claim.bounded()
-                && claim.work().stream()
-                        .allMatch(work -> Objects.equals(stored.get(work.split()), work.range().to()));
-        enter(finished ? Phase.FINISHED : Phase.WAITING);
+        enter(coordinator.isFinished() ? Phase.FINISHED : Phase.WAITING);
     }
 
     @SuppressWarnings("WaitNotInLoop") // The caller asks again.
@@ -208,7 +206,8 @@ final class Rounds implements AutoCloseable {
             return true;
         }
         try {
-            TimeUnit.NANOSECONDS.timedWait(this, min(left, Duration.ofMillis(Queries.POLL_MILLIS)).toNanos());
+            TimeUnit.NANOSECONDS.timedWait(
+                    this, min(left, Duration.ofMillis(Queries.POLL_MILLIS)).toNanos());
         } catch (InterruptedException e) {
             // Spark interrupts a query's thread to stop it, and sees to that itself.
             Thread.currentThread().interrupt();

@@ -1,0 +1,24 @@
+package dev.tidewater.spi.engine;
+
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import java.io.Serializable;
+import java.util.Optional;
+import org.jspecify.annotations.Nullable;
+
+/**
+ * What the source held beyond a position.
+ *
+ * @param from that position, or null if the run starts afresh
+ */
+public record Survey(@Nullable SourcePosition from, Discovery found) implements Serializable {
+    /**
+     * Whether this still lists the work from another position. Offsets may have moved, since they are taken from the
+     * position; but a changed identity may stand for splits that were finished and dropped meanwhile.
+     */
+    boolean holdsFor(Optional<SourcePosition> position) {
+        return from == null
+                ? position.isEmpty()
+                : position.isPresent() && position.get().identity().equals(from.identity());
+    }
+}
