@@ -18,11 +18,17 @@ public final class BadRecordException extends PipelineException {
 
     /** Takes a reason that reads on after a colon: {@code field 'n' is "x", which is not an int}. */
     public BadRecordException(String reason) {
-        this(reason, reason, null, 0);
+        this(reason, null);
     }
 
-    private BadRecordException(String message, String reason, @Nullable String split, long offset) {
-        super(message);
+    /** Takes a reason, and the exception behind it. */
+    public BadRecordException(String reason, @Nullable Throwable cause) {
+        this(reason, reason, null, 0, cause);
+    }
+
+    private BadRecordException(
+            String message, String reason, @Nullable String split, long offset, @Nullable Throwable cause) {
+        super(message, cause);
         this.reason = reason;
         this.split = split;
         this.offset = offset;
@@ -31,14 +37,18 @@ public final class BadRecordException extends PipelineException {
     /** The same error, naming the record. */
     public BadRecordException at(String recordSplit, long recordOffset) {
         return new BadRecordException(
-                recordSplit + ", offset " + recordOffset + ": " + reason, reason, recordSplit, recordOffset);
+                recordSplit + ", offset " + recordOffset + ": " + reason,
+                reason,
+                recordSplit,
+                recordOffset,
+                getCause());
     }
 
     /** The same error, as the end of a pipeline's run. */
     public BadRecordException stopping(String pipeline) {
         String message = "Pipeline '" + pipeline + "' stopped at " + (split == null ? "a record: " : "") + getMessage()
                 + (reason.endsWith(".") ? "" : ".") + "\nNothing from that offset on was committed.";
-        return new BadRecordException(message, reason, split, offset);
+        return new BadRecordException(message, reason, split, offset, getCause());
     }
 
     /** What is wrong with the record. */

@@ -1,11 +1,17 @@
 package dev.tidewater;
 
 import dev.tidewater.internal.transform.Cast;
+import dev.tidewater.internal.transform.Drop;
 import dev.tidewater.internal.transform.Filter;
+import dev.tidewater.internal.transform.MapText;
+import dev.tidewater.internal.transform.Preview;
 import dev.tidewater.internal.transform.Rename;
 import dev.tidewater.internal.transform.Select;
+import dev.tidewater.internal.transform.WithColumn;
+import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.List;
+import java.util.Objects;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -52,6 +58,44 @@ public final class Flow implements Serializable {
         return transform(new Cast(column, type));
     }
 
+    /**
+     * Adds a column, or replaces the one of that name in its place: {@code withColumn("total", "price * quantity")}.
+     * The name is plain text, without SQL's quotes.
+     */
+    public Flow withColumn(String column, String expression) {
+        return transform(new WithColumn(column, expression));
+    }
+
+    /** Removes top-level columns. The names are plain text, and each must exist. */
+    public Flow drop(String... columns) {
+        return transform(new Drop(List.of(columns)));
+    }
+
+    /**
+     * Passes the only string column through a function: {@code mapText(message -> message.strip())}. A result of null
+     * drops the row. A row whose text is null passes as it is, without a call.
+     */
+    public Flow mapText(Mapper<String, String> function) {
+        Objects.requireNonNull(function, "function");
+        return transform(new MapText(null, () -> function, "a lambda"));
+    }
+
+    /** As {@link #mapText(Mapper)}, on the string column of this name. */
+    public Flow mapText(String column, Mapper<String, String> function) {
+        Objects.requireNonNull(function, "function");
+        return transform(new MapText(column, () -> function, "a lambda"));
+    }
+
+    /** As {@link #mapText(Mapper)}, with a function from a URI. */
+    public Flow mapText(UserFunction function) {
+        return transform(new MapText(null, function::instantiate, function.toString()));
+    }
+
+    /** As {@link #mapText(Mapper)}, on the string column of this name, with a function from a URI. */
+    public Flow mapText(String column, UserFunction function) {
+        return transform(new MapText(column, function::instantiate, function.toString()));
+    }
+
     /** Adds a step of your own. */
     public Flow transform(Transform transform) {
         return new Flow(
@@ -76,6 +120,20 @@ public final class Flow implements Serializable {
             schema = transform.bind(schema).schema();
         }
         return schema;
+    }
+
+    /**
+     * Prints up to this many rows as a table, on standard output. It reads what the source holds now, from where a
+     * first run would start, on the calling thread. It needs no engine, and commits and creates nothing.
+     */
+    public void show(int rows) {
+        show(rows, System.out);
+    }
+
+    /** As {@link #show(int)}, on this stream. */
+    public void show(int rows, PrintStream out) {
+        out.print(Preview.of(this, rows));
+        out.flush();
     }
 
     /** The pipeline's name. */

@@ -1,6 +1,7 @@
 package dev.tidewater;
 
 import dev.tidewater.spi.Durations;
+import java.io.PrintStream;
 import java.io.Serializable;
 import java.time.Duration;
 import java.util.List;
@@ -72,6 +73,16 @@ public final class Pipeline implements Serializable {
             throw new IllegalArgumentException("The time to retry for cannot be negative: " + limit);
         }
         return new Pipeline(flow, sink, commitInterval, limit);
+    }
+
+    /** Prints the first rows that would reach the sink, as {@link Flow#show(int)} does. The sink is not touched. */
+    public void show(int rows) {
+        flow.show(rows);
+    }
+
+    /** As {@link #show(int)}, on this stream. */
+    public void show(int rows, PrintStream out) {
+        flow.show(rows, out);
     }
 
     /** The name under which the position is stored. */

@@ -3,6 +3,7 @@ package dev.tidewater;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
+import java.io.PrintStream;
 import java.io.Serializable;
 import org.apache.iceberg.Schema;
 
@@ -33,5 +34,15 @@ public interface Source extends Serializable {
      */
     default SourcePosition compact(SourcePosition position) {
         return position;
+    }
+
+    /** Prints the first rows as a table, as {@link Flow#show(int)} does. */
+    default void show(int rows) {
+        Pipeline.named("show").read(this).show(rows);
+    }
+
+    /** As {@link #show(int)}, on this stream. */
+    default void show(int rows, PrintStream out) {
+        Pipeline.named("show").read(this).show(rows, out);
     }
 }

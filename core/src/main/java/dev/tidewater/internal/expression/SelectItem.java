@@ -5,6 +5,7 @@ import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One column of a select list.
@@ -30,6 +31,11 @@ public record SelectItem(Types.NestedField field, Formula formula) {
             items.addAll(bind(text, lexemes.subList(first, lexemes.size()), input));
             return items;
         });
+    }
+
+    /** Binds one expression, under a name that is plain text. */
+    public static SelectItem of(String name, String text, Schema input) {
+        return Formula.quoting(text, () -> bind(text, Formula.parse(Lexer.split(text)), name, input));
     }
 
     /** An item for each column of the input, as it is. */
@@ -69,7 +75,10 @@ public record SelectItem(Types.NestedField field, Formula formula) {
         }
         String alias = count > 2 && lexemes.get(count - 2).is("AS") ? alias(lexemes.get(count - 1)) : null;
         Syntax syntax = Formula.parse(alias == null ? lexemes : lexemes.subList(0, count - 2));
-        String text = textSoFar.substring(lexemes.get(0).start()).strip();
+        return List.of(bind(textSoFar.substring(lexemes.get(0).start()).strip(), syntax, alias, input));
+    }
+
+    private static SelectItem bind(String text, Syntax syntax, @Nullable String alias, Schema input) {
         Expression expression = new Binder(input).bind(syntax);
         Formula formula = new Formula(text, expression);
         SelectItem item;
@@ -84,7 +93,7 @@ public record SelectItem(Types.NestedField field, Formula formula) {
         } else {
             item = new SelectItem(Types.NestedField.optional(0, "computed", formula.type()), formula);
         }
-        return List.of(alias == null ? item : item.named(alias));
+        return alias == null ? item : item.named(alias);
     }
 
     private static String alias(Lexeme lexeme) {

@@ -9,11 +9,11 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Values as text that a cast reads back to the same value. */
-final class Spellings {
+public final class Spellings {
     private Spellings() {}
 
     /** Spells a value of a primitive type that is not null. Bytes are given in hexadecimal, for errors. */
-    static String of(Column column, int row) {
+    public static String of(Column column, int row) {
         if (Family.of(column.type()) == Family.BINARY) {
             BytesColumn bytes = (BytesColumn) column;
             return HexFormat.of().formatHex(bytes.bytes(), bytes.start(row), bytes.end(row));

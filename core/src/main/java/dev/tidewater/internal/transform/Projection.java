@@ -16,14 +16,14 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
-/** The stage of select, rename and cast. Columns that pass through are shared with the input. */
+/** The stage of the steps that only choose and compute columns. Columns that pass through are shared with the input. */
 final class Projection implements Stage {
     private final List<SelectItem> items;
     private final Schema schema;
 
     Projection(Transform step, List<SelectItem> items) {
         if (items.isEmpty()) {
-            throw new PipelineException("A select needs at least one column");
+            throw new PipelineException("Cannot use \"" + step + "\": at least one column must remain");
         }
         Set<String> names = new HashSet<>();
         for (SelectItem item : items) {

@@ -1,0 +1,101 @@
+package dev.tidewater.internal.transform;
+
+import dev.tidewater.column.Batch;
+import dev.tidewater.column.Column;
+import dev.tidewater.column.LongColumn;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import org.apache.iceberg.Schema;
+
+/** Builds a batch from chosen rows of another, each as often as it was picked. Rows keep their source offsets. */
+final class Picker {
+    private final List<Column> copies = new ArrayList<>();
+    private final LongColumn offsets = new LongColumn();
+    private int[] rows = {};
+    private int count;
+    private boolean isPrefix = true;
+
+    void clear() {
+        count = 0;
+        isPrefix = true;
+    }
+
+    void pick(int row) {
+        if (count == rows.length) {
+            rows = Arrays.copyOf(rows, Math.max(16, 2 * count));
+        }
+        isPrefix &= row == count;
+        rows[count++] = row;
+    }
+
+    /** Picks the rows whose flag is set, and no others. */
+    void pickWhere(boolean[] flags, int size) {
+        if (rows.length < size) {
+            rows = new int[size];
+        }
+        int[] picked = rows;
+        int next = 0;
+        for (int row = 0; row < size; row++) {
+            picked[next] = row;
+            next += flags[row] ? 1 : 0;
+        }
+        count = next;
+        isPrefix = next == size;
+    }
+
+    /** The rows of the input from one up to another. */
+    Batch range(Batch input, int from, int to) {
+        if (to - from == input.size()) {
+            return input;
+        }
+        clear();
+        for (int row = from; row < to; row++) {
+            pick(row);
+        }
+        return from(input);
+    }
+
+    /** The picked rows of the input, whole. */
+    Batch from(Batch input) {
+        return isWhole(input) ? input : batch(input, input.schema(), gather(input, input.columns()));
+    }
+
+    /** The picked rows of some of the input's columns, in a list that may be changed. Give the same ones each time. */
+    List<Column> gather(Batch input, List<Column> columns) {
+        if (isWhole(input)) {
+            return new ArrayList<>(columns);
+        }
+        for (int i = 0; i < columns.size(); i++) {
+            if (i == copies.size()) {
+                copies.add(Column.of(columns.get(i).type()));
+            }
+            copies.get(i).clear();
+            copies.get(i).appendRows(columns.get(i), rows, 0, count);
+        }
+        return new ArrayList<>(copies);
+    }
+
+    /** A batch of columns that have a row for each pick. */
+    Batch batch(Batch input, Schema schema, List<Column> columns) {
+        if (isWhole(input)) {
+            return input.with(schema, columns);
+        }
+        offsets.clear();
+        offsets.appendRows(input.offsets(), rows, 0, count);
+        return new Batch(schema, columns, input.split(), offsets);
+    }
+
+    /** The picked rows, with one column replaced by others that have a row for each pick. */
+    Batch replacing(Batch input, int index, List<? extends Column> replacement, Schema schema) {
+        List<Column> others = new ArrayList<>(input.columns());
+        others.remove(index);
+        List<Column> columns = gather(input, others);
+        columns.addAll(index, replacement);
+        return batch(input, schema, columns);
+    }
+
+    private boolean isWhole(Batch input) {
+        return isPrefix && count == input.size();
+    }
+}
