@@ -35,6 +35,7 @@
     <module>examples/on-spark</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
+    <module>benchmarks/jmh</module>
   </modules>
 
   <properties>

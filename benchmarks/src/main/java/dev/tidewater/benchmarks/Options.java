@@ -21,6 +21,7 @@ record Options(
 
     static final String USAGE = """
             Usage: benchmarks/run [--build] SUITE [options]
+                   benchmarks/run [--build] jmh [JMH's arguments, such as: decode -p shape=nested,wide]
 
               --build               build again, after a change to the source
               SUITE                 one of %s

@@ -15,7 +15,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Gives each row its partition's number. Partitions are numbered from zero, in the order in which they are met. */
-final class Partitioner {
+public final class Partitioner {
     private final int fieldCount;
     private final List<Level> levels = new ArrayList<>();
     private int[] partitions = new int[0];
@@ -50,7 +50,8 @@ final class Partitioner {
         }
     }
 
-    Partitioner(PartitionSpec spec, Schema fileSchema) {
+    /** Starts with no partitions. */
+    public Partitioner(PartitionSpec spec, Schema fileSchema) {
         this.fieldCount = spec.fields().size();
         for (int i = 0; i < fieldCount; i++) {
             PartitionField field = spec.fields().get(i);
@@ -77,7 +78,7 @@ final class Partitioner {
     }
 
     /** Returns each row's partition, in an array that is valid until the next call. */
-    int[] assign(List<Column> columns, Batch batch) {
+    public int[] assign(List<Column> columns, Batch batch) {
         int rows = batch.size();
         if (partitions.length < rows) {
             partitions = new int[rows * 2];
