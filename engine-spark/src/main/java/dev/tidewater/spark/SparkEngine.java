@@ -6,6 +6,8 @@ import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.spark.internal.Cluster;
 import dev.tidewater.spark.internal.LocalSession;
+import dev.tidewater.spark.internal.dataset.DatasetRows;
+import dev.tidewater.spark.internal.dataset.DatasetRun;
 import dev.tidewater.spark.internal.run.Runs;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.util.Objects;
@@ -70,6 +72,11 @@ public final class SparkEngine implements Engine {
     }
 
     private Job start(Pipeline pipeline, boolean whatIsThereNow) {
-        return ThreadedJob.start(pipeline, whatIsThereNow, rows -> false, coordinator -> Runs.begin(cluster, coordinator));
+        return ThreadedJob.start(pipeline, whatIsThereNow, DatasetRows.class::isInstance, coordinator -> {
+            cluster.requireRunning();
+            return pipeline.flow().source() instanceof DatasetRows rows
+                    ? new DatasetRun(rows, coordinator)
+                    : Runs.begin(cluster, coordinator);
+        });
     }
 }

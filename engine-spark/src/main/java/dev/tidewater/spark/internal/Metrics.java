@@ -1,7 +1,8 @@
 package dev.tidewater.spark.internal;
 
 import dev.tidewater.Counter;
-import java.util.Arrays;
+import dev.tidewater.spi.engine.TaskResult;
+import java.util.List;
 import java.util.Locale;
 import java.util.function.ToLongFunction;
 import java.util.stream.Stream;
@@ -18,12 +19,24 @@ public final class Metrics {
 
     private Metrics() {}
 
+    public static long sum(List<TaskResult> results, Counter counter) {
+        return results.stream()
+                .mapToLong(result -> result.counts().getOrDefault(counter, 0L))
+                .sum();
+    }
+
     /** Sets the input and output of the running task, as the stage pages show them. */
     public static void showInStage(TaskContext context, ToLongFunction<Counter> counts) {
         TaskMetrics metrics = context.taskMetrics();
         long recordsSoFar = metrics.inputMetrics().recordsRead();
         metrics.inputMetrics().incRecordsRead(counts.applyAsLong(Counter.ROWS_READ) - recordsSoFar);
         metrics.inputMetrics().setBytesRead(counts.applyAsLong(Counter.BYTES_READ));
+        showOutputInStage(context, counts);
+    }
+
+    /** Sets only the output, for a task whose input is Spark's to count. */
+    public static void showOutputInStage(TaskContext context, ToLongFunction<Counter> counts) {
+        TaskMetrics metrics = context.taskMetrics();
         metrics.outputMetrics().setRecordsWritten(counts.applyAsLong(Counter.ROWS_WRITTEN));
         metrics.outputMetrics().setBytesWritten(counts.applyAsLong(Counter.BYTES_WRITTEN));
     }
@@ -37,7 +50,7 @@ public final class Metrics {
 
     /** One task's values of {@link #ofScan}. */
     public static CustomTaskMetric[] valuesInScan(ToLongFunction<Counter> counts) {
-        return Arrays.stream(Counter.values())
+        return Stream.of(Counter.values())
                 .map(counter -> new Value(nameInScan(counter), counts.applyAsLong(counter)))
                 .toArray(CustomTaskMetric[]::new);
     }

@@ -1,4 +1,4 @@
-/** Not API: the bridges to and from Datasets. */
+/** Not API: a Dataset as a pipeline's source. */
 @NullMarked
 package dev.tidewater.spark.internal.dataset;
 

@@ -48,7 +48,7 @@ final class RoundTasks {
 
         Tally(Outcome outcome) {
             this.outcome = outcome;
-            rowsLeft = ShareReader.count(outcome.results(), Counter.ROWS_WRITTEN);
+            rowsLeft = Metrics.sum(outcome.results(), Counter.ROWS_WRITTEN);
         }
 
         @Override
@@ -64,7 +64,7 @@ final class RoundTasks {
         // Spark asks every hundred rows, and once more at the end.
         @Override
         public CustomTaskMetric[] currentMetricsValues() {
-            return rowsLeft > 0 ? NONE : Metrics.valuesInScan(counter -> ShareReader.count(outcome.results(), counter));
+            return rowsLeft > 0 ? NONE : Metrics.valuesInScan(counter -> Metrics.sum(outcome.results(), counter));
         }
 
         @Override

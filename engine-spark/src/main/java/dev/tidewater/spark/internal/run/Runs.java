@@ -11,7 +11,6 @@ public final class Runs {
 
     /** Claims the pipeline, and returns a batch job if its work has an end, or else a streaming query. */
     public static ThreadedJob.Run begin(Cluster cluster, Coordinator coordinator) {
-        cluster.requireRunning();
         Claim claim = coordinator.claim();
         Rounds rounds = new Rounds(cluster, coordinator, claim);
         try {

@@ -1,6 +1,5 @@
 package dev.tidewater.spark.internal.run;
 
-import dev.tidewater.Counter;
 import dev.tidewater.spark.internal.Metrics;
 import dev.tidewater.spark.internal.Packed;
 import dev.tidewater.spi.engine.Task;
@@ -27,12 +26,6 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
     private static final Duration POLL_TIMEOUT = Duration.ofMillis(50);
     private static final long NANOS_BETWEEN_REPORTS = Duration.ofMillis(500).toNanos();
 
-    static long count(List<TaskResult> results, Counter counter) {
-        return results.stream()
-                .mapToLong(result -> result.counts().getOrDefault(counter, 0L))
-                .sum();
-    }
-
     Outcome read(byte[] packedShare) {
         TaskContext context = TaskContext.get();
         List<TaskResult> results = new ArrayList<>();
@@ -50,7 +43,7 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
         }
         // Runs after the listeners with which Spark sets its own idea of these figures.
         context.addTaskCompletionListener(
-                (TaskCompletionListener) ended -> Metrics.showInStage(ended, counter -> count(results, counter)));
+                (TaskCompletionListener) ended -> Metrics.showInStage(ended, counter -> Metrics.sum(results, counter)));
         return outcome;
     }
 
@@ -77,7 +70,7 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
             }
             if (now - lastReport >= NANOS_BETWEEN_REPORTS) {
                 lastReport = now;
-                Metrics.showInStage(context, counter -> count(results, counter) + task.count(counter));
+                Metrics.showInStage(context, counter -> Metrics.sum(results, counter) + task.count(counter));
                 if (StopSignal.exchange(stopSignal, false)) {
                     break;
                 }

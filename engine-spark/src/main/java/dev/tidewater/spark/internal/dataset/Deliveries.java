@@ -1,0 +1,65 @@
+package dev.tidewater.spark.internal.dataset;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.spark.internal.Packed;
+import dev.tidewater.spi.Position;
+import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.EngineRows;
+import dev.tidewater.spi.engine.TaskResult;
+import java.util.ArrayList;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+
+/**
+ * Commits what a Dataset's tasks wrote. For a stream, the position also names the query and the epoch, which tells a
+ * replayed micro-batch from a new one, and either from one of a checkpoint that does not belong to the destination.
+ */
+final class Deliveries {
+    private static final String QUERY = "spark query";
+    private static final String EPOCH = "spark epoch";
+
+    private final Coordinator coordinator;
+
+    Deliveries(Coordinator coordinator) {
+        this.coordinator = coordinator;
+    }
+
+    void commitBatch(List<byte[]> messages) {
+        commit(results(messages), Map.of());
+    }
+
+    void commitEpoch(String query, long epoch, List<byte[]> messages) {
+        Map<String, String> stored = coordinator.position().source().identity();
+        String lastQuery = stored.getOrDefault(QUERY, query);
+        long lastEpoch = Long.parseLong(stored.getOrDefault(EPOCH, "-1"));
+        List<TaskResult> results = results(messages);
+        if (lastQuery.equals(query) && epoch == lastEpoch + 1) {
+            commit(results, Map.of(QUERY, query, EPOCH, Long.toString(epoch)));
+            return;
+        }
+        coordinator.discard(results);
+        if (!lastQuery.equals(query) || epoch != lastEpoch) {
+            throw new PipelineException("its checkpoint is at batch " + epoch + " of query " + query + ", but "
+                    + coordinator.submission().pipeline().sink() + " holds "
+                    + (lastEpoch < 0 ? "no batch" : "batches up to " + lastEpoch + " of query " + lastQuery)
+                    + ", so rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
+                    + " with a new pipeline name and a new checkpoint.");
+        }
+    }
+
+    private void commit(List<TaskResult> results, Map<String, String> identity) {
+        Position stored = coordinator.position();
+        long number = Objects.requireNonNull(stored.source().offsets().get(EngineRows.DELIVERIES));
+        List<TaskResult> all = new ArrayList<>(results);
+        all.add(EngineRows.delivery(stored.generation(), number));
+        all.add(new TaskResult(stored.generation(), List.of(), identity, List.of(), Map.of()));
+        coordinator.commit(all);
+    }
+
+    private static List<TaskResult> results(List<byte[]> messages) {
+        return messages.stream()
+                .flatMap(message -> List.of(Packed.unpack(message, TaskResult[].class)).stream())
+                .toList();
+    }
+}

@@ -1,0 +1,157 @@
+package dev.tidewater.spark.internal.flow;
+
+import dev.tidewater.Flow;
+import dev.tidewater.PipelineException;
+import dev.tidewater.spark.internal.SparkFaults;
+import dev.tidewater.spark.internal.flow.FlowOffset.Ranges;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.Split;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.engine.Assignment;
+import dev.tidewater.spi.engine.Backoff;
+import java.time.Duration;
+import java.time.temporal.ChronoUnit;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import org.apache.spark.sql.connector.read.InputPartition;
+import org.apache.spark.sql.connector.read.PartitionReaderFactory;
+import org.apache.spark.sql.connector.read.streaming.MicroBatchStream;
+import org.apache.spark.sql.connector.read.streaming.Offset;
+import org.apache.spark.sql.connector.read.streaming.ReadLimit;
+import org.apache.spark.sql.connector.read.streaming.SupportsTriggerAvailableNow;
+import org.jspecify.annotations.Nullable;
+
+/** A flow in someone else's query. Here Spark's checkpoint is the authority, and each batch is all that is new. */
+final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow {
+    private static final Duration AVAILABLE_NOW_RETRY_LIMIT = Duration.ofMinutes(10);
+
+    private final Flow flow;
+    private final FlowPartitions partitions;
+    private final Map<String, Split> splits = new HashMap<>();
+    private @Nullable SplitEnumerator source;
+    private boolean oneBatch;
+    private boolean hasLooked;
+
+    FlowStream(Flow flow, FlowPartitions partitions) {
+        this.flow = flow;
+        this.partitions = partitions;
+    }
+
+    @Override
+    public void prepareForTriggerAvailableNow() {
+        oneBatch = true;
+    }
+
+    @Override
+    public Offset initialOffset() {
+        return FlowOffset.NONE;
+    }
+
+    @Override
+    public Offset latestOffset() {
+        throw new UnsupportedOperationException("Spark gives the start to a source that takes it");
+    }
+
+    @Override
+    public Offset latestOffset(Offset start, ReadLimit limit) {
+        if (oneBatch && hasLooked) {
+            return start;
+        }
+        hasLooked = true;
+        Ranges last = ((FlowOffset) start).ranges();
+        Discovery found = discover(
+                start.equals(FlowOffset.NONE)
+                        ? Optional.empty()
+                        : Optional.of(new SourcePosition(last.identity(), last.to())));
+        Ranges next = new Ranges(new HashMap<>(last.identity()), new HashMap<>(last.to()), new HashMap<>(last.to()));
+        next.identity().putAll(found.identity());
+        for (Assignment work : FlowPartitions.backlog(found)) {
+            next.from().putIfAbsent(work.split(), work.range().from());
+            next.to().merge(work.split(), work.range().to(), Math::max);
+        }
+        return next.to().equals(last.to()) && next.identity().equals(last.identity()) ? start : new FlowOffset(next);
+    }
+
+    @Override
+    public InputPartition[] planInputPartitions(Offset start, Offset end) {
+        Ranges batch = ((FlowOffset) end).ranges();
+        List<Assignment> work = new ArrayList<>();
+        batch.from().forEach((split, from) -> {
+            long to = Objects.requireNonNull(batch.to().get(split));
+            // Spark also asks for the range from an offset to itself, when it runs a batch only to move a watermark.
+            if (to > from && !end.equals(start)) {
+                work.add(new Assignment(new SplitRange(find(split, batch), from, to), to, batch.identity()));
+            }
+        });
+        return partitions.plan(work);
+    }
+
+    @Override
+    public PartitionReaderFactory createReaderFactory() {
+        return partitions.readers();
+    }
+
+    @Override
+    public Offset deserializeOffset(String json) {
+        return FlowOffset.parse(json);
+    }
+
+    @Override
+    public void commit(Offset end) {}
+
+    @Override
+    public void stop() {
+        if (source != null) {
+            source.close();
+            source = null;
+        }
+    }
+
+    @Override
+    public String toString() {
+        return flow.source().toString();
+    }
+
+    private Split find(String id, Ranges batch) {
+        if (!splits.containsKey(id)) {
+            // The batch is being replayed after a restart.
+            discover(Optional.of(new SourcePosition(batch.identity(), batch.from())));
+        }
+        Split split = splits.get(id);
+        if (split == null) {
+            throw new PipelineException("The query's checkpoint has a batch of " + id + ", which " + this + " lacks");
+        }
+        return split;
+    }
+
+    private Discovery discover(Optional<SourcePosition> stored) {
+        Backoff outage = new Backoff(flow.name());
+        while (true) {
+            try {
+                if (source == null) {
+                    source = flow.source().openEnumerator();
+                }
+                Discovery found = source.discover(stored);
+                found.backlog().forEach(range -> splits.put(range.split().id(), range.split()));
+                return found;
+            } catch (TransientException fault) {
+                sleep(outage.pauseAfter(fault, oneBatch ? AVAILABLE_NOW_RETRY_LIMIT : ChronoUnit.FOREVER.getDuration()));
+            }
+        }
+    }
+
+    private static void sleep(Duration pause) {
+        try {
+            Thread.sleep(pause.toMillis());
+        } catch (InterruptedException e) {
+            throw SparkFaults.interrupted(e);
+        }
+    }
+}
