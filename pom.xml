@@ -625,6 +625,7 @@
       <modules>
         <module>clusters</module>
         <module>clusters/flink-job</module>
+        <module>clusters/spark-job</module>
       </modules>
     </profile>
   </profiles>

@@ -18,6 +18,7 @@
     <module>spark</module>
     <module>tidewater</module>
     <module>tidewater-flink</module>
+    <module>tidewater-spark</module>
   </modules>
 
   <properties>

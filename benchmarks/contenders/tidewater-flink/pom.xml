@@ -20,18 +20,8 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
-      <artifactId>tidewater-connectors-kafka</artifactId>
+      <artifactId>tidewater-contender-tidewater</artifactId>
       <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>dev.tidewater</groupId>
-      <artifactId>tidewater-connectors-iceberg</artifactId>
-      <version>${project.version}</version>
-    </dependency>
-    <dependency>
-      <groupId>org.slf4j</groupId>
-      <artifactId>slf4j-simple</artifactId>
-      <version>${slf4j.version}</version>
     </dependency>
   </dependencies>
 </project>

@@ -15,6 +15,8 @@ record Contender(String name, String module, String mainClass, Output output) {
     static final Contender TIDEWATER = new Contender("tidewater", "tidewater", "EmbeddedIngest", Output.OWN_TABLE);
     static final Contender TIDEWATER_FLINK =
             new Contender("tidewater-flink", "tidewater-flink", "FlinkEngineIngest", Output.OWN_TABLE);
+    static final Contender TIDEWATER_SPARK =
+            new Contender("tidewater-spark", "tidewater-spark", "SparkEngineIngest", Output.OWN_TABLE);
     static final Contender FLINK = new Contender("flink", "flink", "FlinkIngest", Output.GIVEN_TABLE);
     static final Contender SPARK = new Contender("spark", "spark", "SparkIngest", Output.GIVEN_TABLE);
     static final Contender CONNECT = new Contender("connect", "connect", "ConnectIngest", Output.GIVEN_TABLE);

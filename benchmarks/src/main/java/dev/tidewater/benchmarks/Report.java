@@ -45,6 +45,24 @@ final class Report {
                     median.wall / base.wall,
                     median.cpu / base.cpu);
         });
+        results.forEach(this::printAgainstTidewaterOn);
+    }
+
+    /** Compares an engine's own job with Tidewater on that engine, if both ran. */
+    private void printAgainstTidewaterOn(String engine, List<Result> rounds) {
+        String hosted = "tidewater-" + engine;
+        List<Result> hostedRounds = results.get(hosted);
+        if (hostedRounds != null) {
+            Result own = medians(rounds);
+            Result ours = medians(hostedRounds);
+            out.printf(
+                    Locale.ROOT,
+                    "%n%s / %s: %.2fx wall, %.2fx CPU%n",
+                    engine,
+                    hosted,
+                    own.wall / ours.wall,
+                    own.cpu / ours.cpu);
+        }
     }
 
     private static String heading(String label) {

@@ -12,7 +12,8 @@ record Suite(String name, List<Contender> contenders) {
                     Contender.FLINK,
                     Contender.SPARK,
                     Contender.CONNECT,
-                    Contender.FETCH)));
+                    Contender.FETCH)),
+ new Suite("engines", List.of(Contender.TIDEWATER_SPARK, Contender.SPARK, Contender.TIDEWATER_FLINK, Contender.FLINK)));
 
     @Override
     public String toString() {

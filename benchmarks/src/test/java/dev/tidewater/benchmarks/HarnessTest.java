@@ -56,4 +56,19 @@ class HarnessTest {
                 .containsPattern("first +2.00 +4.00 +100 +5.0 +1.00x +1.00x")
                 .containsPattern("second +6.00 +2.00 +200 +6.0 +3.00x +0.50x");
     }
+
+    @Test
+    void comparesEachEngineWithTidewaterOnIt() {
+        ByteArrayOutputStream printed = new ByteArrayOutputStream();
+        Report report = new Report(new PrintStream(printed, true, UTF_8));
+        report.add("tidewater-spark", new Cost(2, 2, 0), 0);
+        report.add("spark", new Cost(6, 8, 0), 0);
+        report.add("tidewater-flink", new Cost(4, 2, 0), 0);
+        report.add("flink", new Cost(10, 3, 0), 0);
+        report.printMedians();
+
+        assertThat(printed.toString(UTF_8))
+                .contains("spark / tidewater-spark: 3.00x wall, 4.00x CPU")
+                .contains("flink / tidewater-flink: 2.50x wall, 1.50x CPU");
+    }
 }

@@ -1,10 +1,13 @@
 package dev.tidewater.spark.internal;
 
 import dev.tidewater.PipelineException;
+import java.io.InterruptedIOException;
+import java.io.UncheckedIOException;
 import java.util.Arrays;
 import java.util.Set;
 import java.util.concurrent.TimeoutException;
 import java.util.function.BooleanSupplier;
+import java.util.function.Supplier;
 import java.util.stream.Collectors;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -40,6 +43,18 @@ public final class Queries {
                     .start();
         } catch (TimeoutException e) {
             throw new PipelineException("an earlier query on the same checkpoint did not stop.", e);
+        }
+    }
+
+    /** Runs a step on a query's thread. Spark stops a query by an interrupt, and must recognise what that causes. */
+    public static <T> T stoppable(Supplier<T> step) {
+        try {
+            return step.get();
+        } catch (PipelineException e) {
+            if (Thread.currentThread().isInterrupted()) {
+                throw new UncheckedIOException(new InterruptedIOException(e.getMessage()));
+            }
+            throw e;
         }
     }
 

@@ -11,9 +11,13 @@ import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.ThreadedJob;
+import java.io.IOException;
+import java.io.InputStream;
 import java.time.Duration;
+import java.util.UUID;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
+import org.apache.hadoop.fs.Path;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
@@ -88,6 +92,7 @@ public final class DatasetRun implements ThreadedJob.Run {
 
     /** Returns the part that blocks. */
     private Runnable begin(Claim claim) {
+        committing = false;
         SinkTable sink = new SinkTable(
                 pipeline.sink(),
                 rows.schema(),
@@ -97,7 +102,7 @@ public final class DatasetRun implements ThreadedJob.Run {
                     if (checkpointLocation == null) {
                         deliveries.commitBatch(messages);
                     } else {
-                        deliveries.commitEpoch(query, epoch, messages);
+                        deliveries.commitEpoch(query, epoch, planOf(checkpointLocation, epoch), messages);
                     }
                     committedLast = isStopped();
                     committing = false;
@@ -133,16 +138,25 @@ public final class DatasetRun implements ThreadedJob.Run {
         }
     }
 
+    /** A digest of the entry in Spark's offset log, which is written once and fixes what the micro-batch reads. */
+    private String planOf(String checkpoint, long epoch) {
+        Path entry = new Path(checkpoint, "offsets/" + epoch);
+        try (InputStream in = entry.getFileSystem(rows.sparkSession().sessionState().newHadoopConf()).open(entry)) {
+            return UUID.nameUUIDFromBytes(in.readAllBytes()).toString();
+        } catch (IOException e) {
+            throw new TransientException("Cannot read batch " + epoch + " of Spark's checkpoint: " + e, e);
+        }
+    }
+
     /** A micro-batch that is under way may finish. One that is cut off is replayed by the next run. */
     private boolean shouldStop(StreamingQuery query) {
         if (context.isStopped()) {
             return true;
         }
         return isStopped()
-                && !committing
                 && (committedLast
                         || !query.status().isTriggerActive()
-                        || System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos());
+                        || !committing && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos());
     }
 
     private boolean isStopped() {

@@ -18,6 +18,7 @@ import java.util.Objects;
 final class Deliveries {
     private static final String QUERY = "spark query";
     private static final String EPOCH = "spark epoch";
+    private static final String PLAN = "spark plan";
 
     private final Coordinator coordinator;
 
@@ -29,21 +30,22 @@ final class Deliveries {
         commit(results(messages), Map.of());
     }
 
-    void commitEpoch(String query, long epoch, List<byte[]> messages) {
+    /** The plan tells a true replay from another batch of the same number, made by an old copy of the checkpoint. */
+    void commitEpoch(String query, long epoch, String plan, List<byte[]> messages) {
         Map<String, String> stored = coordinator.position().source().identity();
         String lastQuery = stored.getOrDefault(QUERY, query);
         long lastEpoch = Long.parseLong(stored.getOrDefault(EPOCH, "-1"));
         List<TaskResult> results = results(messages);
         if (lastQuery.equals(query) && epoch == lastEpoch + 1) {
-            commit(results, Map.of(QUERY, query, EPOCH, Long.toString(epoch)));
+            commit(results, Map.of(QUERY, query, EPOCH, Long.toString(epoch), PLAN, plan));
             return;
         }
         coordinator.discard(results);
-        if (!lastQuery.equals(query) || epoch != lastEpoch) {
-            throw new PipelineException("its checkpoint is at batch " + epoch + " of query " + query + ", but "
-                    + coordinator.submission().pipeline().sink() + " holds "
+        if (!lastQuery.equals(query) || epoch != lastEpoch || !plan.equals(stored.get(PLAN))) {
+            throw new PipelineException("its checkpoint has a batch " + epoch + " of query " + query + " that is not in "
+                    + coordinator.submission().pipeline().sink() + ", which holds "
                     + (lastEpoch < 0 ? "no batch" : "batches up to " + lastEpoch + " of query " + lastQuery)
-                    + ", so rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
+                    + ". Rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
                     + " with a new pipeline name and a new checkpoint.");
         }
     }

@@ -2,6 +2,7 @@ package dev.tidewater.spark.internal.flow;
 
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
+import dev.tidewater.spark.internal.Queries;
 import dev.tidewater.spark.internal.SparkFaults;
 import dev.tidewater.spark.internal.flow.FlowOffset.Ranges;
 import dev.tidewater.spi.Discovery;
@@ -132,6 +133,10 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
     }
 
     private Discovery discover(Optional<SourcePosition> stored) {
+        return Queries.stoppable(() -> discoverPatiently(stored));
+    }
+
+    private Discovery discoverPatiently(Optional<SourcePosition> stored) {
         Backoff outage = new Backoff(flow.name());
         while (true) {
             try {

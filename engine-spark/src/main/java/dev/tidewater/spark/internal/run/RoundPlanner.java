@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
@@ -78,6 +79,6 @@ final class RoundPlanner {
     }
 
     private static double seconds(Duration duration) {
-        return duration.getSeconds() + Math.max(1, duration.getNano()) / 1e9;
+        return Math.max(1, TimeUnit.MICROSECONDS.convert(duration)) / 1e6;
     }
 }

@@ -2,6 +2,7 @@ package dev.tidewater.spark.internal.run;
 
 import dev.tidewater.Counter;
 import dev.tidewater.spark.internal.Metrics;
+import dev.tidewater.spark.internal.Queries;
 import java.util.LinkedHashMap;
 import java.util.Map;
 import java.util.Objects;
@@ -73,7 +74,7 @@ final class RoundSource implements SupportsRead, Scan, MicroBatchStream, Reports
 
     @Override
     public @Nullable Offset latestOffset() {
-        rounds.next().ifPresent(next -> round = next);
+        Queries.stoppable(rounds::next).ifPresent(next -> round = next);
         return round == null ? null : new RoundNumber(round.number());
     }
 

@@ -13,11 +13,15 @@ public final class EmbeddedIngest {
 
     /** Takes a {@link Workload}. */
     public static void main(String[] args) {
+        EmbeddedEngine.create().run(pipeline(args));
+    }
+
+    /** The pipeline that every engine runs, for a {@link Workload}. */
+    public static Pipeline pipeline(String[] args) {
         Workload workload = Workload.fromArguments(args);
         var table = IcebergCatalog.local(workload.directory()).table(Workload.TABLE);
-        Pipeline pipeline = Pipeline.named("ingest")
+        return Pipeline.named("ingest")
                 .read(Kafka.at(workload.servers()).topic(workload.topic()).format(Json.of(workload.columns())))
                 .write(workload.partitioning().isEmpty() ? table : table.partitionedBy(workload.partitioning()));
-        EmbeddedEngine.create().run(pipeline);
     }
 }

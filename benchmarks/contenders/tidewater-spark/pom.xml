@@ -1,0 +1,43 @@
+<?xml version="1.0" encoding="UTF-8"?>
+<project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+  <modelVersion>4.0.0</modelVersion>
+
+  <parent>
+    <groupId>dev.tidewater</groupId>
+    <artifactId>tidewater-contenders</artifactId>
+    <version>0.1.0-SNAPSHOT</version>
+  </parent>
+
+  <artifactId>tidewater-contender-tidewater-spark</artifactId>
+  <name>Contender: Tidewater on Spark</name>
+
+  <dependencies>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-engine-spark</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-contender-tidewater</artifactId>
+      <version>${project.version}</version>
+      <exclusions>
+        <!-- Spark brings its own back end. -->
+        <exclusion>
+          <groupId>org.slf4j</groupId>
+          <artifactId>slf4j-simple</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
+  </dependencies>
+
+  <build>
+    <resources>
+      <resource>
+        <!-- The same logging as Spark's own job. -->
+        <directory>../spark/src/main/resources</directory>
+      </resource>
+    </resources>
+  </build>
+</project>

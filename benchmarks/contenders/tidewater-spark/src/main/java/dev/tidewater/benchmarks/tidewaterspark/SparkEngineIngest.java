@@ -1,0 +1,15 @@
+package dev.tidewater.benchmarks.tidewaterspark;
+
+import dev.tidewater.benchmarks.contender.Workload;
+import dev.tidewater.benchmarks.tidewater.EmbeddedIngest;
+import dev.tidewater.spark.SparkEngine;
+
+/** Tidewater on Spark, on its defaults: a local session with a task for each core, as Spark's own job has. */
+public final class SparkEngineIngest {
+    private SparkEngineIngest() {}
+
+    /** Takes a {@link Workload}. */
+    public static void main(String[] args) {
+        SparkEngine.local().run(EmbeddedIngest.pipeline(args));
+    }
+}
