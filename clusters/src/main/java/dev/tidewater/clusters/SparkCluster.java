@@ -100,13 +100,22 @@ public final class SparkCluster implements Cluster {
     }
 
     private Program start(String name, String script, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of("bash", home.resolve("bin").resolve(script).toString()));
+        List<String> command = new ArrayList<>(
+                List.of("bash", home.resolve("bin").resolve(script).toString()));
         command.addAll(arguments);
         String here = directory.toString();
         // The web UIs take their address from SPARK_LOCAL_IP alone. The distribution's own settings are left out.
         return new Program(
                 directory.resolve(name + ".log"),
-                Map.of("SPARK_HOME", home.toString(), "SPARK_CONF_DIR", here, "SPARK_LOCAL_DIRS", here, "SPARK_LOCAL_IP", LOOPBACK),
+                Map.of(
+                        "SPARK_HOME",
+                        home.toString(),
+                        "SPARK_CONF_DIR",
+                        here,
+                        "SPARK_LOCAL_DIRS",
+                        here,
+                        "SPARK_LOCAL_IP",
+                        LOOPBACK),
                 command);
     }
 }

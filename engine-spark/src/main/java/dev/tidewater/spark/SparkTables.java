@@ -72,7 +72,10 @@ public final class SparkTables {
      */
     public static Dataset<Row> read(SparkSession spark, Flow flow) {
         try (TableHandle table = new TableHandle(new FlowTable(spark, flow))) {
-            return spark.read().format(TableHandle.FORMAT).options(table.options()).load();
+            return spark.read()
+                    .format(TableHandle.FORMAT)
+                    .options(table.options())
+                    .load();
         }
     }
 
@@ -83,7 +86,10 @@ public final class SparkTables {
      */
     public static Dataset<Row> stream(SparkSession spark, Flow flow) {
         try (TableHandle table = new TableHandle(new FlowTable(spark, flow))) {
-            return spark.readStream().format(TableHandle.FORMAT).options(table.options()).load();
+            return spark.readStream()
+                    .format(TableHandle.FORMAT)
+                    .options(table.options())
+                    .load();
         }
     }
 }

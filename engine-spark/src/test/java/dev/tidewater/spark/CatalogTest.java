@@ -40,7 +40,8 @@ class CatalogTest {
         SparkTables.register(spark, "lake", lake);
         SparkTables.read(spark, clicks).createOrReplaceTempView("clicks");
         Dataset<Row> joined = spark.sql("SELECT url, name FROM clicks JOIN lake.db.users ON user_id = id");
-        Pipeline save = Pipeline.named("visits").read(SparkTables.source(joined)).write(lake.table("db.visits"));
+        Pipeline save =
+                Pipeline.named("visits").read(SparkTables.source(joined)).write(lake.table("db.visits"));
         SparkEngine.on(spark).run(save);
 
         assertThat(query("SELECT * FROM lake.db.visits")).containsExactly("/home,Bo");
@@ -56,7 +57,8 @@ class CatalogTest {
             SparkEngine.on(spark).run(loadUsers(lake));
 
             assertThat(query("SELECT max(name) FROM lake.db.users")).containsExactly("user " + id);
-            assertThat(query("SELECT sum(record_count) FROM lake.db.users.files")).containsExactly("" + id);
+            assertThat(query("SELECT sum(record_count) FROM lake.db.users.files"))
+                    .containsExactly("" + id);
         }
 
         spark.sql("INSERT INTO lake.db.users VALUES (9, 'by SQL')");
@@ -71,10 +73,14 @@ class CatalogTest {
         Catalog lake = IcebergCatalog.of(
                 "prod",
                 Map.of(
-                        "type", "jdbc",
-                        "uri", "jdbc:sqlite:" + directory.resolve("catalog.db"),
-                        "warehouse", directory.toString(),
-                        "credential", "hunter2"));
+                        "type",
+                        "jdbc",
+                        "uri",
+                        "jdbc:sqlite:" + directory.resolve("catalog.db"),
+                        "warehouse",
+                        directory.toString(),
+                        "credential",
+                        "hunter2"));
         users.append("a", 1L, "Ada");
         SparkEngine.on(spark).run(loadUsers(lake));
 
@@ -102,6 +108,8 @@ class CatalogTest {
     }
 
     private List<String> query(String sql) {
-        return spark.sql(sql).collectAsList().stream().map(row -> row.mkString(",")).toList();
+        return spark.sql(sql).collectAsList().stream()
+                .map(row -> row.mkString(","))
+                .toList();
     }
 }

@@ -41,7 +41,8 @@ class DatasetSourceTest {
         RunResult result = engine.run(pipeline);
 
         assertThat(outage.strikes()).isEqualTo(3);
-        assertThat(numbers.committed()).isEqualTo(LongStream.range(0, 3_000).boxed().toList());
+        assertThat(numbers.committed())
+                .isEqualTo(LongStream.range(0, 3_000).boxed().toList());
         assertThat(result.commits()).isEqualTo(1);
         assertThat(result.rowsDropped()).isEqualTo(2_000);
         engine.run(pipeline);
@@ -103,7 +104,9 @@ class DatasetSourceTest {
     void aCheckpointThatIsNewOrOutOfDateIsRefused() throws IOException {
         numbers.produce("a", 10);
         engine.run(stream("checkpoint"));
-        FileUtils.copyDirectory(directory.resolve("checkpoint").toFile(), directory.resolve("old").toFile());
+        FileUtils.copyDirectory(
+                directory.resolve("checkpoint").toFile(),
+                directory.resolve("old").toFile());
         numbers.produce("a", 10);
         engine.run(stream("checkpoint"));
         numbers.produce("a", 10);

@@ -32,7 +32,8 @@ class FlowDatasetTest {
         numbers.produce("b", 250);
         numbers.faults.at(Step.READ).after(2).once().failTransiently();
 
-        Dataset<Row> rows = SparkTables.read(SPARK, numbers.flow().filter("n >= 100").select("n - 100 AS m"));
+        Dataset<Row> rows =
+                SparkTables.read(SPARK, numbers.flow().filter("n >= 100").select("n - 100 AS m"));
 
         assertThat(rows.columns()).containsExactly("m");
         assertThat(longs(rows)).isEqualTo(range(0, 400));

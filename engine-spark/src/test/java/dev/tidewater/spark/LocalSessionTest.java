@@ -32,7 +32,8 @@ class LocalSessionTest {
     @Test
     void thatOptionIsEnoughAndAStreamEndsWithItsSession() throws Exception {
         assertThat(outputOfProgram(OPTION))
-                .contains("Wrote 10, then 15 in all", "Pipeline 'numbers' stopped: its Spark session has been stopped.");
+                .contains(
+                        "Wrote 10, then 15 in all", "Pipeline 'numbers' stopped: its Spark session has been stopped.");
     }
 
     /** Returns only when the JVM has ended by itself. */
@@ -62,7 +63,8 @@ class LocalSessionTest {
             SparkEngine engine = SparkEngine.local();
             Job job = engine.start(clicks);
             numbers.awaitAllCommitted(job);
-            System.out.println("Wrote " + done.rowsWritten() + ", then " + numbers.committed().size() + " in all");
+            System.out.println("Wrote " + done.rowsWritten() + ", then "
+                    + numbers.committed().size() + " in all");
             engine.session().stop();
             job.await();
         }

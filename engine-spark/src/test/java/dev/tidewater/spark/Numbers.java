@@ -57,7 +57,10 @@ final class Numbers {
     }
 
     List<Long> committed() {
-        return sink.rows().stream().map(row -> (Long) row.values().get(0)).sorted().toList();
+        return sink.rows().stream()
+                .map(row -> (Long) row.values().get(0))
+                .sorted()
+                .toList();
     }
 
     void awaitAllCommitted(Job job) {

@@ -28,8 +28,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** What holds for batch jobs and streaming queries alike. */
 class RoundsTest {
     private static final Duration NEVER = Duration.ofDays(1);
-    private static final Transform SLOW =
-            Numbers.atEachBatch(() -> LockSupport.parkNanos(Duration.ofMillis(50).toNanos()));
+    private static final Transform SLOW = Numbers.atEachBatch(
+            () -> LockSupport.parkNanos(Duration.ofMillis(50).toNanos()));
 
     private final Numbers numbers = new Numbers();
     private final SparkEngine engine = SparkEngine.on(SPARK);
@@ -54,7 +54,9 @@ class RoundsTest {
         }
 
         numbers.assertExactlyOnce();
-        assertThat(numbers.sink.unsettledRows()).as("what the lost attempts wrote").hasSize(500);
+        assertThat(numbers.sink.unsettledRows())
+                .as("what the lost attempts wrote")
+                .hasSize(500);
     }
 
     @ParameterizedTest
@@ -104,7 +106,8 @@ class RoundsTest {
         numbers.produce("a", 50_000);
 
         try (Job job = start(streaming, SLOW, NEVER)) {
-            Eventually.until(job, "it reads", () -> numbers.source.furthestRead().getOrDefault("a", 0L) > 0);
+            Eventually.until(
+                    job, "it reads", () -> numbers.source.furthestRead().getOrDefault("a", 0L) > 0);
         }
 
         assertThat(numbers.sink.offsets(Numbers.NAME)).isEqualTo(numbers.source.furthestRead());
@@ -116,7 +119,8 @@ class RoundsTest {
         numbers.produce("a", 50_000);
         numbers.source.appendBadRecord("b", "it is torn");
 
-        assertThatThrownBy(() -> engine.run(numbers.flow().transform(SLOW).write(numbers.sink).commitEvery(NEVER)))
+        assertThatThrownBy(() -> engine.run(
+                        numbers.flow().transform(SLOW).write(numbers.sink).commitEvery(NEVER)))
                 .isInstanceOf(BadRecordException.class);
 
         assertThat(numbers.faults.calls(Step.OPEN_READER)).isEqualTo(2);
@@ -158,7 +162,9 @@ class RoundsTest {
         RunResult result = engine.run(numbers.flow().write(numbers.sink.fullAt(100)));
 
         assertThat(numbers.faults.calls(Step.OPEN_READER)).isGreaterThanOrEqualTo(4);
-        assertThat(numbers.sink.commits().get(1).rows()).as("the first round's rows").hasSizeGreaterThan(900);
+        assertThat(numbers.sink.commits().get(1).rows())
+                .as("the first round's rows")
+                .hasSizeGreaterThan(900);
         assertThat(result.positions()).isEqualTo(numbers.source.ends());
         numbers.assertExactlyOnce();
     }

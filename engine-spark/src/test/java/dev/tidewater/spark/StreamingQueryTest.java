@@ -36,7 +36,8 @@ class StreamingQueryTest {
     void progressAndTheSqlPageShowRealRowsAndBytes() {
         numbers.produce("a", 700);
         numbers.produce("b", 300);
-        try (Job job = SparkEngine.on(spark).start(numbers.flow().filter("n < 250").write(numbers.sink))) {
+        try (Job job =
+                SparkEngine.on(spark).start(numbers.flow().filter("n < 250").write(numbers.sink))) {
             StreamingQuery query = onlyQuery();
             assertThat(query.name()).isEqualTo(Numbers.NAME);
             Eventually.until(job, "Spark reports progress", () -> query.recentProgress().length > 0);
@@ -59,7 +60,8 @@ class StreamingQueryTest {
     @Test
     void theSessionsCheckpointDirectoryIsNeitherReadNorWrittenAndItsSettingsStay(@TempDir Path checkpoints)
             throws IOException {
-        Path stale = Files.createDirectories(checkpoints.resolve(Numbers.NAME).resolve("offsets")).resolve("7");
+        Path stale = Files.createDirectories(checkpoints.resolve(Numbers.NAME).resolve("offsets"))
+                .resolve("7");
         Files.writeString(stale, "v1\n{\"batchWatermarkMs\":0,\"batchTimestampMs\":0}\n99");
         spark.conf().set("spark.sql.streaming.checkpointLocation", checkpoints.toString());
         Object settings = spark.conf().getAll();
@@ -75,7 +77,8 @@ class StreamingQueryTest {
         assertThat(checkpoints.resolve(Numbers.NAME).toFile().list()).containsExactly("offsets");
         assertThat(stale.getParent().toFile().list()).containsExactly("7");
         assertThat((Object) spark.conf().getAll()).isEqualTo(settings);
-        assertThat(spark.sparkContext().getLocalProperty("spark.job.description")).isNull();
+        assertThat(spark.sparkContext().getLocalProperty("spark.job.description"))
+                .isNull();
     }
 
     @Test
@@ -90,7 +93,8 @@ class StreamingQueryTest {
 
             assertThat(fault.hasStruck()).isTrue();
             assertThat(onlyQuery()).isSameAs(query);
-            assertThat(Arrays.stream(query.recentProgress()).filter(batch -> batch.durationMs().containsKey("addBatch")))
+            assertThat(Arrays.stream(query.recentProgress())
+                            .filter(batch -> batch.durationMs().containsKey("addBatch")))
                     .as("the batch that failed and the one that did not")
                     .hasSize(2);
         }
@@ -138,7 +142,8 @@ class StreamingQueryTest {
         List<SQLExecutionUIData> executions = JavaConverters.seqAsJavaList(store.executionsList());
         for (SQLExecutionUIData execution : executions) {
             if (execution.description().contains(query.runId().toString())) {
-                Map<Object, String> values = JavaConverters.mapAsJavaMap(store.executionMetrics(execution.executionId()));
+                Map<Object, String> values =
+                        JavaConverters.mapAsJavaMap(store.executionMetrics(execution.executionId()));
                 for (var metric : JavaConverters.seqAsJavaList(execution.metrics())) {
                     if (metric.name().equals(name) && values.containsKey(metric.accumulatorId())) {
                         return values.get(metric.accumulatorId());

@@ -126,6 +126,8 @@ class TypesTest {
 
     /** The rows without their places, which a trip through Spark does not keep. */
     private static List<dev.tidewater.testkit.Row> valuesOf(List<dev.tidewater.testkit.Row> rows) {
-        return rows.stream().map(row -> new dev.tidewater.testkit.Row("", 0, row.values())).toList();
+        return rows.stream()
+                .map(row -> new dev.tidewater.testkit.Row("", 0, row.values()))
+                .toList();
     }
 }

@@ -139,7 +139,9 @@ public final class SinkTable implements SupportsWrite {
             committer.commit(
                     queryId,
                     epoch,
-                    Arrays.stream(messages).map(message -> ((Message) message).packed).toList());
+                    Arrays.stream(messages)
+                            .map(message -> ((Message) message).packed)
+                            .toList());
         }
 
         // Spark also aborts after a commit that threw, which may have landed all the same. So nothing is deleted.

@@ -70,7 +70,8 @@ public final class DatasetRun implements ThreadedJob.Run {
                 if (outage == null || coordinator.progress().commits() > commits) {
                     outage = new Backoff(pipeline.name());
                 }
-                if (stopsWithin(outage.pauseAfter(fault, coordinator.submission().retryLimit()))) {
+                if (stopsWithin(
+                        outage.pauseAfter(fault, coordinator.submission().retryLimit()))) {
                     return;
                 }
                 attempt = begin(coordinator.claim());
@@ -113,7 +114,8 @@ public final class DatasetRun implements ThreadedJob.Run {
         Trigger trigger = coordinator.submission().ends() == null
                 ? Trigger.ProcessingTime(pipeline.commitInterval().toMillis())
                 : Trigger.AvailableNow();
-        DataStreamWriter<Row> writer = rows.writeStream().trigger(trigger).option("checkpointLocation", checkpointLocation);
+        DataStreamWriter<Row> writer =
+                rows.writeStream().trigger(trigger).option("checkpointLocation", checkpointLocation);
         StreamingQuery query = Queries.start(rows.sparkSession(), pipeline.name(), writer, sink);
         return () -> Queries.runUntil(query, () -> shouldStop(query));
     }
@@ -141,7 +143,9 @@ public final class DatasetRun implements ThreadedJob.Run {
     /** A digest of the entry in Spark's offset log, which is written once and fixes what the micro-batch reads. */
     private String planOf(String checkpoint, long epoch) {
         Path entry = new Path(checkpoint, "offsets/" + epoch);
-        try (InputStream in = entry.getFileSystem(rows.sparkSession().sessionState().newHadoopConf()).open(entry)) {
+        try (InputStream in = entry.getFileSystem(
+                        rows.sparkSession().sessionState().newHadoopConf())
+                .open(entry)) {
             return UUID.nameUUIDFromBytes(in.readAllBytes()).toString();
         } catch (IOException e) {
             throw new TransientException("Cannot read batch " + epoch + " of Spark's checkpoint: " + e, e);

@@ -42,11 +42,12 @@ final class Deliveries {
         }
         coordinator.discard(results);
         if (!lastQuery.equals(query) || epoch != lastEpoch || !plan.equals(stored.get(PLAN))) {
-            throw new PipelineException("its checkpoint has a batch " + epoch + " of query " + query + " that is not in "
-                    + coordinator.submission().pipeline().sink() + ", which holds "
-                    + (lastEpoch < 0 ? "no batch" : "batches up to " + lastEpoch + " of query " + lastQuery)
-                    + ". Rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
-                    + " with a new pipeline name and a new checkpoint.");
+            throw new PipelineException(
+                    "its checkpoint has a batch " + epoch + " of query " + query + " that is not in "
+                            + coordinator.submission().pipeline().sink() + ", which holds "
+                            + (lastEpoch < 0 ? "no batch" : "batches up to " + lastEpoch + " of query " + lastQuery)
+                            + ". Rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
+                            + " with a new pipeline name and a new checkpoint.");
         }
     }
 

@@ -37,7 +37,8 @@ final class FlowPartitions {
 
     /** A partition for each range, and more where cores would otherwise be idle. */
     InputPartition[] plan(List<Assignment> work) {
-        List<Assignment> waiting = work.stream().filter(range -> range.backlog() > 0).toList();
+        List<Assignment> waiting =
+                work.stream().filter(range -> range.backlog() > 0).toList();
         return WorkPlanner.divide(waiting, context.defaultParallelism()).stream()
                 .map(range -> new Partition(Packed.pack(range)))
                 .toArray(InputPartition[]::new);

@@ -147,7 +147,8 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
                 found.backlog().forEach(range -> splits.put(range.split().id(), range.split()));
                 return found;
             } catch (TransientException fault) {
-                sleep(outage.pauseAfter(fault, oneBatch ? AVAILABLE_NOW_RETRY_LIMIT : ChronoUnit.FOREVER.getDuration()));
+                sleep(outage.pauseAfter(
+                        fault, oneBatch ? AVAILABLE_NOW_RETRY_LIMIT : ChronoUnit.FOREVER.getDuration()));
             }
         }
     }

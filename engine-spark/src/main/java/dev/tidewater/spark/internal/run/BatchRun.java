@@ -41,7 +41,8 @@ final class BatchRun implements ThreadedJob.Run {
         // Both hold for this thread alone.
         spark.setCallSite(rounds.pipeline().name());
         spark.setJobDescription(rounds.pipeline().name() + ", round " + round.number());
-        Future<List<byte[]>> outcomes = spark.parallelize(round.shares(), round.shares().size())
+        Future<List<byte[]>> outcomes = spark.parallelize(
+                        round.shares(), round.shares().size())
                 .map(new ReadShare(round.reader()))
                 .collectAsync();
         try {

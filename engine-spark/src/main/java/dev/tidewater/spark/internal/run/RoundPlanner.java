@@ -66,7 +66,11 @@ final class RoundPlanner {
         }
         // Left to run on, the last piece would keep the other cores waiting.
         boolean shortened = from < last.range().from();
-        shares.add(new Share(List.of(last.piece(from, shortened ? from + length : last.range().to())), interval, false));
+        shares.add(new Share(
+                List.of(last.piece(
+                        from, shortened ? from + length : last.range().to())),
+                interval,
+                false));
         return shares;
     }
 

@@ -5,6 +5,7 @@ import dev.tidewater.spark.internal.Metrics;
 import dev.tidewater.spark.internal.Packed;
 import dev.tidewater.spark.internal.SinkTable;
 import java.util.Objects;
+import org.apache.spark.TaskContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.metric.CustomTaskMetric;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -43,12 +44,13 @@ final class RoundTasks {
     private static final class Tally implements PartitionReader<InternalRow> {
         private static final CustomTaskMetric[] NONE = {};
 
+        private final TaskContext context = TaskContext.get();
         private final Outcome outcome;
         private long rowsLeft;
 
         Tally(Outcome outcome) {
             this.outcome = outcome;
-            rowsLeft = Metrics.sum(outcome.results(), Counter.ROWS_WRITTEN);
+            rowsLeft = count(Counter.ROWS_WRITTEN);
         }
 
         @Override
@@ -64,11 +66,18 @@ final class RoundTasks {
         // Spark asks every hundred rows, and once more at the end.
         @Override
         public CustomTaskMetric[] currentMetricsValues() {
-            return rowsLeft > 0 ? NONE : Metrics.valuesInScan(counter -> Metrics.sum(outcome.results(), counter));
+            return rowsLeft > 0 ? NONE : Metrics.valuesInScan(this::count);
         }
 
+        // By now Spark has set its own idea of these figures.
         @Override
-        public void close() {}
+        public void close() {
+            Metrics.showInStage(context, this::count);
+        }
+
+        private long count(Counter counter) {
+            return Metrics.sum(outcome.results(), counter);
+        }
     }
 
     private static final class Sender implements DataWriter<InternalRow> {

@@ -95,8 +95,9 @@ final class Rounds implements AutoCloseable {
     /** Commits the round, given each task's packed {@link Outcome}, or prepares to recover from its fault. */
     void finish(List<byte[]> packed) {
         enter(Phase.COMMITTING);
-        List<Outcome> outcomes =
-                packed.stream().map(bytes -> Packed.unpack(bytes, Outcome.class)).toList();
+        List<Outcome> outcomes = packed.stream()
+                .map(bytes -> Packed.unpack(bytes, Outcome.class))
+                .toList();
         List<TaskResult> results =
                 outcomes.stream().flatMap(outcome -> outcome.results().stream()).toList();
         Optional<RuntimeException> fault = outcomes.stream()
@@ -131,7 +132,9 @@ final class Rounds implements AutoCloseable {
     synchronized boolean isOver() {
         // Tasks that never get an executor must not keep a job from closing. Their work is read again by the next run.
         return phase == Phase.FINISHED
-                || phase == Phase.READING && stoppedAt != null && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos();
+                || phase == Phase.READING
+                        && stoppedAt != null
+                        && System.nanoTime() - stoppedAt > ThreadedJob.LAST_COMMIT_GRACE.toNanos();
     }
 
     Pipeline pipeline() {
@@ -193,7 +196,8 @@ final class Rounds implements AutoCloseable {
         Map<String, Long> stored = progress().positions();
         boolean finished = claim.bounded()
                 && claim.work().stream()
-                        .allMatch(work -> Objects.equals(stored.get(work.split()), work.range().to()));
+                        .allMatch(work -> Objects.equals(
+                                stored.get(work.split()), work.range().to()));
         enter(finished ? Phase.FINISHED : Phase.WAITING);
     }
 
@@ -208,7 +212,8 @@ final class Rounds implements AutoCloseable {
             return true;
         }
         try {
-            TimeUnit.NANOSECONDS.timedWait(this, min(left, Duration.ofMillis(Queries.POLL_MILLIS)).toNanos());
+            TimeUnit.NANOSECONDS.timedWait(
+                    this, min(left, Duration.ofMillis(Queries.POLL_MILLIS)).toNanos());
         } catch (InterruptedException e) {
             // Spark interrupts a query's thread to stop it, and sees to that itself.
             Thread.currentThread().interrupt();

@@ -10,7 +10,6 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.spark.TaskContext;
-import org.apache.spark.util.TaskCompletionListener;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -41,9 +40,7 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
             }
             LOG.warn("A task did not close cleanly", e);
         }
-        // Runs after the listeners with which Spark sets its own idea of these figures.
-        context.addTaskCompletionListener(
-                (TaskCompletionListener) ended -> Metrics.showInStage(ended, counter -> Metrics.sum(results, counter)));
+        Metrics.showInStage(context, counter -> Metrics.sum(results, counter));
         return outcome;
     }
 

@@ -51,7 +51,8 @@ public final class Appender {
             StructType type, Types.StructType struct, List<Column> columns, String prefix) {
         Appender[] fields = new Appender[columns.size()];
         for (int i = 0; i < fields.length; i++) {
-            fields[i] = new Appender(type.fields()[i].dataType(), struct.fields().get(i), columns.get(i), prefix);
+            fields[i] =
+                    new Appender(type.fields()[i].dataType(), struct.fields().get(i), columns.get(i), prefix);
         }
         return row -> {
             for (int i = 0; i < fields.length; i++) {

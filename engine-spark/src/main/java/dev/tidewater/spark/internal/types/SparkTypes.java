@@ -85,7 +85,9 @@ public final class SparkTypes {
             case DECIMAL -> new DecimalType(((Types.DecimalType) type).precision(), ((Types.DecimalType) type).scale());
             case STRUCT -> struct(type.asStructType());
             case LIST ->
-                new ArrayType(toSpark(type.asListType().elementType()), type.asListType().isElementOptional());
+                new ArrayType(
+                        toSpark(type.asListType().elementType()),
+                        type.asListType().isElementOptional());
             case MAP ->
                 new MapType(
                         toSpark(type.asMapType().keyType()),
