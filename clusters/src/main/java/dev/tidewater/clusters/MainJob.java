@@ -19,7 +19,8 @@ import java.util.List;
  */
 public record MainJob(String servers, Path directory) {
     static final String TOPIC = "clicks";
-    static final String TABLE = "db.clicks";
+    /** The table that the job writes. */
+    public static final String TABLE = "db.clicks";
 
     /** The body of a job's {@code main}: streams until it is told to stop, and prints what it committed. */
     public static void run(Engine engine, String[] args) {
@@ -41,7 +42,8 @@ public record MainJob(String servers, Path directory) {
         return List.of(servers, directory.toString());
     }
 
-    IcebergCatalog lake() {
+    /** The catalog that holds the table. */
+    public IcebergCatalog lake() {
         return IcebergCatalog.local(directory.resolve("warehouse"));
     }
 

@@ -108,7 +108,8 @@ public final class RegisteredCatalog extends FlinkCatalog {
 
         @Override
         public org.apache.iceberg.catalog.Catalog loadCatalog() {
-            Configuration hadoop = FlinkCatalogFactory.clusterHadoopConf();
+            // Flink's own way to a configuration fails unless Hadoop is on the cluster's class path.
+            Configuration hadoop = new Configuration();
             PropertyUtil.propertiesWithPrefix(properties, "hadoop.").forEach(hadoop::set);
             return CatalogUtil.buildIcebergCatalog(name, properties, hadoop);
         }
