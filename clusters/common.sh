@@ -17,7 +17,7 @@ conda_install() {
 # check ENGINE MAIN_CLASS DISTRIBUTION: builds clusters/ENGINE-job, and runs the class with the distribution and that jar.
 check() {
   echo "Building the job." >&2
-  (cd "$home/.." && "${MVN:-./mvnw}" -q -Dquick -Dmaven.test.skip -Pclusters -pl "clusters/$1-job" -am package >&2)
+  (cd "$home/.." && "${MVN:-./mvnw}" -q -Dquick -DskipTests -Pclusters -pl "clusters/$1-job" -am package >&2)
   export AWS_EC2_METADATA_DISABLED=true
   exec "${JAVA_HOME:+$JAVA_HOME/bin/}java" -Xmx512m -Dorg.slf4j.simpleLogger.defaultLogLevel=warn \
     -cp "$home/target/classes:$(cat "$home/target/classpath.txt")" \

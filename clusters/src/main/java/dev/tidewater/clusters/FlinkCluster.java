@@ -77,7 +77,8 @@ public final class FlinkCluster implements Cluster {
 
     @Override
     public Program submit(List<String> arguments) {
-        List<String> run = new ArrayList<>(List.of("run", "-c", "dev.tidewater.clusters.flink.FlinkMain", jar.toString()));
+        List<String> run =
+                new ArrayList<>(List.of("run", "-c", "dev.tidewater.clusters.flink.FlinkMain", jar.toString()));
         run.addAll(arguments);
         return start("flink-run", "flink", run);
     }
@@ -98,7 +99,8 @@ public final class FlinkCluster implements Cluster {
     }
 
     private Program start(String name, String script, List<String> arguments) {
-        List<String> command = new ArrayList<>(List.of("bash", home.resolve("bin").resolve(script).toString()));
+        List<String> command = new ArrayList<>(
+                List.of("bash", home.resolve("bin").resolve(script).toString()));
         command.addAll(arguments);
         String here = directory.toString();
         return new Program(

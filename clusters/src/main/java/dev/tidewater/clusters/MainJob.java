@@ -26,7 +26,8 @@ public record MainJob(String servers, Path directory) {
     public static void run(Engine engine, String[] args) {
         MainJob main = new MainJob(args[0], Path.of(args[1]));
         try (Job job = engine.start(main.pipeline())) {
-            while (Files.notExists(main.stopFile()) && job.await(Duration.ofSeconds(1)).isEmpty()) {
+            while (Files.notExists(main.stopFile())
+                    && job.await(Duration.ofSeconds(1)).isEmpty()) {
                 System.out.println("So far: " + job.progress());
             }
             job.close();

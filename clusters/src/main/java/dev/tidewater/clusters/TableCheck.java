@@ -37,7 +37,9 @@ final class TableCheck implements AutoCloseable {
             for (Record row : rows) {
                 long n = (Long) row.getField("kafka_offset") * Clicks.PARTITIONS
                         + (Integer) row.getField("kafka_partition");
-                if (n >= messages || !row.getField("n").equals(n) || !row.getField("url").equals(Clicks.url(n))) {
+                if (n >= messages
+                        || !row.getField("n").equals(n)
+                        || !row.getField("url").equals(Clicks.url(n))) {
                     throw new IllegalStateException("This row is not the message at its offset: " + row);
                 }
                 if (seen.get((int) n)) {
