@@ -28,7 +28,9 @@ public final class FlinkMain {
         FlinkTables.register(tables, "lake", lake);
         Table sample = tables.sqlQuery("SELECT * FROM lake." + MainJob.TABLE + " WHERE n < 100");
         RunResult copied = FlinkEngine.on(environment)
-                .run(Pipeline.named("sample").read(FlinkTables.source(tables, sample)).write(lake.table("db.sample")));
+                .run(Pipeline.named("sample")
+                        .read(FlinkTables.source(tables, sample))
+                        .write(lake.table("db.sample")));
         if (copied.rowsWritten() != 100) {
             throw new IllegalStateException("Flink's SQL should have found 100 rows: " + copied);
         }
