@@ -21,6 +21,7 @@ final class Clicks {
     private Clicks() {}
 
     /** Sends them over a few seconds, as a live site would. */
+    @SuppressWarnings("FutureReturnValueIgnored") // The callback takes the outcome.
     static void produce(Producer<byte[], byte[]> producer, String topic, int count) {
         Random random = new Random(1);
         Instant first = Instant.now().truncatedTo(ChronoUnit.MILLIS).minusSeconds(count);
@@ -29,7 +30,7 @@ final class Clicks {
             long user = i % 10 == 0 ? 0 : 1 + random.nextInt(50_000);
             String json = "{\"user_id\":" + user + ",\"ts\":\"" + first.plusSeconds(i)
                     + "\",\"url\":\"https://example.com" + PAGES.get(random.nextInt(PAGES.size())) + "\"}";
-            var unused = producer.send(
+            producer.send(
                     new ProducerRecord<>(topic, json.getBytes(UTF_8)), (place, e) -> failure.compareAndSet(null, e));
             if (i % BURST == 0) {
                 LockSupport.parkNanos(BETWEEN_BURSTS.toNanos());
