@@ -1,8 +1,8 @@
 package dev.tidewater.iceberg;
 
 /**
- * What to do when a table was rolled back, and the snapshots that said where the pipeline stood at that point have
- * expired. Either way of going on may leave the table with other rows than the source has.
+ * What to do when a table was rolled back, or may have been, and the snapshots that said where the pipeline stood at
+ * that point have expired. Either way of going on may leave the table with other rows than the source has.
  */
 public enum LostPosition {
     /** Stop and explain. This is the default. */

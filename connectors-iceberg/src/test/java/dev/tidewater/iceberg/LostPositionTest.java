@@ -9,6 +9,7 @@ import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.expressions.Expressions;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.ValueSource;
@@ -56,15 +57,7 @@ class LostPositionTest extends CatalogTest {
 
     @Test
     void oldMetadataTellsAReplacedTableAfterItsSnapshotsExpired() {
-        start().commit(1);
-        connection()
-                .catalog()
-                .newReplaceTableTransaction(identifier(), Run.IDS, false)
-                .commitTransaction();
-        for (int i = 0; i < 3; i++) {
-            table().newAppend().commit();
-        }
-        expireAllButTheCurrentSnapshot();
+        replaceTheTable();
 
         assertThat(Run.storedOffset(sink())).isEmpty();
     }
@@ -85,6 +78,45 @@ class LostPositionTest extends CatalogTest {
 
         assertThat(Run.storedOffset(sink())).as("the choice is needed once").contains(3L);
         assertThat(ids()).containsExactly(1L, 3L);
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void missingRowsGiveAwayARollbackOrReplacementThatLeftNoOtherTrace(boolean replaced) throws IOException {
+        if (replaced) {
+            replaceTheTable();
+        } else {
+            rollBackOneCommit(3);
+        }
+        deleteOldMetadata();
+
+        assertThatThrownBy(this::start)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContainingAll("has lost rows", "'events'", "RESUME_FROM_LAST_COMMIT", "START_OVER");
+    }
+
+    @Test
+    void aDeleteWhoseSnapshotIsStillThereIsNotTakenForARollback() throws Exception {
+        start().commit(1, 2);
+        compact();
+        compact();
+        table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
+        expireAllButTheCurrentSnapshot();
+        deleteOldMetadata();
+
+        assertThat(Run.storedOffset(sink())).contains(2L);
+    }
+
+    private void replaceTheTable() {
+        start().commit(1);
+        connection()
+                .catalog()
+                .newReplaceTableTransaction(identifier(), Run.IDS, false)
+                .commitTransaction();
+        for (int i = 0; i < 3; i++) {
+            table().newAppend().commit();
+        }
+        expireAllButTheCurrentSnapshot();
     }
 
     private void rollBackOneCommit(int laterCommits) {

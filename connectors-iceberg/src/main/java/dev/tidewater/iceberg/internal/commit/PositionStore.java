@@ -24,6 +24,7 @@ final class PositionStore {
     private final String positionKey;
     private final String snapshotKey;
     private final String sequenceKey;
+    private final String rowsKey;
 
     /** A position, and the snapshot that stored it. */
     record Stored(Position position, long snapshotId) {}
@@ -34,6 +35,7 @@ final class PositionStore {
         this.positionKey = "tidewater.position." + pipeline;
         this.snapshotKey = "tidewater.snapshot-id." + pipeline;
         this.sequenceKey = "tidewater.sequence-number." + pipeline;
+        this.rowsKey = "tidewater.rows." + pipeline;
     }
 
     String summaryKey() {
@@ -45,7 +47,8 @@ final class PositionStore {
         return Map.of(
                 positionKey, String.valueOf(snapshot.summary().get(positionKey)),
                 snapshotKey, Long.toString(snapshot.snapshotId()),
-                sequenceKey, Long.toString(snapshot.sequenceNumber()));
+                sequenceKey, Long.toString(snapshot.sequenceNumber()),
+                rowsKey, Long.toString(liveRows(snapshot)));
     }
 
     /** Reads the position from the main branch's unexpired ancestors, newest first, and what lies behind them. */
@@ -87,21 +90,55 @@ final class PositionStore {
         }
         // Sequence numbers fall along an ancestry. If they have passed that of the copy, its snapshot is not in it.
         long highestLeft = oldest.sequenceNumber() - (oldest.parentId() == null ? 1 : 2);
-        return highestLeft >= number(metadata, sequenceKey) ? Optional.of(copy) : afterRollback(copy);
+        if (highestLeft < number(metadata, sequenceKey)) {
+            return lost(copy, "was rolled back to before", "");
+        }
+        // Appends and compactions lose no row. A rollback and a replacement do, and so does a delete.
+        if (rowsBefore(oldest) < number(metadata, rowsKey)) {
+            return lost(
+                    copy,
+                    "has lost rows to a delete, a rollback or a replacement since",
+                    " After a delete, the first is right.");
+        }
+        return Optional.of(copy);
     }
 
-    private Optional<Stored> afterRollback(Stored copy) {
+    /** The snapshot's rows, less those that are marked as deleted, which a compaction may drop. */
+    private static long liveRows(Snapshot snapshot) {
+        if (count(snapshot, SnapshotSummary.TOTAL_EQ_DELETES_PROP) > 0) {
+            // One equality delete may match every row.
+            return 0;
+        }
+        return count(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP)
+                - count(snapshot, SnapshotSummary.TOTAL_POS_DELETES_PROP);
+    }
+
+    /** The rows in the files of the snapshot's parent, or the most that there can be if its writer kept no total. */
+    private static long rowsBefore(Snapshot snapshot) {
+        if (summary(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) == null) {
+            return Long.MAX_VALUE;
+        }
+        return count(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP)
+                - count(snapshot, SnapshotSummary.ADDED_RECORDS_PROP)
+                + count(snapshot, SnapshotSummary.DELETED_RECORDS_PROP);
+    }
+
+    private static long count(Snapshot snapshot, String key) {
+        String value = summary(snapshot, key);
+        return value == null ? 0 : Long.parseLong(value);
+    }
+
+    private Optional<Stored> lost(Stored copy, String event, String advice) {
         return switch (table.lostPosition()) {
             case RESUME_FROM_LAST_COMMIT -> Optional.of(copy);
             case START_OVER -> Optional.empty();
             case FAIL ->
-                throw new PipelineException("Table " + table
-                        + " was rolled back to before the last commit of pipeline '"
+                throw new PipelineException("Table " + table + " " + event + " the last commit of pipeline '"
                         + pipeline + "' (snapshot " + copy.snapshotId() + "), and the snapshots that would say where"
-                        + " the pipeline stood before it have expired. To go on from that commit, without the rows"
-                        + " that were rolled back, add .onLostPosition(LostPosition.RESUME_FROM_LAST_COMMIT) to the"
-                        + " table. To read the source from its start, and write again the rows that are still there,"
-                        + " add .onLostPosition(LostPosition.START_OVER).");
+                        + " the pipeline stands have expired. To go on from that commit, without the rows that are"
+                        + " gone, add .onLostPosition(LostPosition.RESUME_FROM_LAST_COMMIT) to the table. To read the"
+                        + " source from its start, and write again the rows that are still there, add"
+                        + " .onLostPosition(LostPosition.START_OVER)." + advice);
         };
     }
 
