@@ -22,6 +22,7 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Test;
@@ -134,6 +135,30 @@ class CatalogsTest {
         assertThat(lake + " " + lake.table("db.t") + " " + trace)
                 .contains("lake.db.t", "No suitable driver", "jdbc:nodriver://me:***@localhost")
                 .doesNotContain("-secret");
+    }
+
+    @ParameterizedTest
+    @ValueSource(strings = {"hadoop", "jdbc"})
+    void aTableStoresNoPathThatDependsOnTheWorkingDirectory(String kind) {
+        Path relative = Path.of("").toAbsolutePath().relativize(directory);
+        IcebergCatalog lake = catalog(kind, relative);
+        String data = relative.resolve("elsewhere").toString();
+        try (Run run = new Run(lake.table("db.t").property("write.data.path", data))) {
+            run.commit(1);
+        }
+
+        try (CatalogConnection connection = lake.open()) {
+            Table table = connection.table("db.t");
+            assertThat(table.currentSnapshot().manifestListLocation()).startsWith(directory + "/db/t/");
+            assertThat(Rows.files(table).get(0).location()).startsWith(directory + "/elsewhere/");
+        }
+    }
+
+    @Test
+    void theWarehouseOfARestCatalogStaysAName() {
+        IcebergCatalog lake = IcebergCatalog.of("lake", Map.of("type", "rest", "warehouse", "sales"));
+
+        assertThat(lake.icebergProperties()).containsEntry("warehouse", "sales");
     }
 
     @Test

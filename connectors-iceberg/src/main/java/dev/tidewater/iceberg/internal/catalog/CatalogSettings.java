@@ -39,7 +39,22 @@ public record CatalogSettings(
             throw new PipelineException("Catalog '" + name
                     + "' needs the property 'type' (rest, jdbc, hadoop, hive, glue and so on) or 'catalog-impl'");
         }
-        return new CatalogSettings(name, Map.copyOf(properties), null);
+        CatalogSettings given = new CatalogSettings(name, Map.copyOf(properties), null);
+        // To other catalogs a warehouse may be a name.
+        if (!given.isHadoopCatalog() && !given.isJdbcCatalog()) {
+            return given;
+        }
+        Map<String, String> anchored = new HashMap<>(properties);
+        anchored.computeIfPresent(CatalogProperties.WAREHOUSE_LOCATION, (key, location) -> given.absolute(location));
+        return new CatalogSettings(name, Map.copyOf(anchored), null);
+    }
+
+    /** Anchors a relative local path, which a table would store as it is, and each reader resolve in its own way. */
+    public String absolute(String location) {
+        boolean anchored = location.isEmpty() || location.startsWith("/") || location.startsWith("file:/");
+        return !anchored && new DurableFileIO(properties, null).isLocal(location)
+                ? LocalFile.pathOf(location).normalize().toString()
+                : location;
     }
 
     /** Whether connecting would create the catalog, which therefore has no tables. */
@@ -93,10 +108,9 @@ public record CatalogSettings(
 
     private Catalog build() {
         boolean hive = isType(CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE, CatalogUtil.ICEBERG_CATALOG_HIVE);
-        boolean jdbc = isType(CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC, CatalogUtil.ICEBERG_CATALOG_JDBC);
         Map<String, String> effective = new HashMap<>(properties);
         // These write table metadata from this process, and through Hadoop unless told otherwise.
-        if (hive || jdbc || isHadoopCatalog()) {
+        if (hive || isJdbcCatalog() || isHadoopCatalog()) {
             effective.putIfAbsent(CatalogProperties.FILE_IO_IMPL, DurableFileIO.HADOOP_FILE_IO);
         }
         effective.replace(CatalogProperties.FILE_IO_IMPL, DurableFileIO.HADOOP_FILE_IO, DurableFileIO.class.getName());
@@ -107,6 +121,10 @@ public record CatalogSettings(
         boolean needsHadoop = hive || isHadoopCatalog() || HadoopSettings.areGiven(properties);
         return CatalogUtil.buildIcebergCatalog(
                 name, effective, needsHadoop ? HadoopSettings.configuration(properties) : null);
+    }
+
+    private boolean isJdbcCatalog() {
+        return isType(CatalogUtil.ICEBERG_CATALOG_TYPE_JDBC, CatalogUtil.ICEBERG_CATALOG_JDBC);
     }
 
     private boolean isType(String type, String implementation) {

@@ -2,6 +2,7 @@ package dev.tidewater.iceberg.internal.commit;
 
 import java.util.Arrays;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.PartitionSpec;
@@ -34,6 +35,9 @@ final class NewTable {
         }
         properties.putAll(settings.properties());
         putCatalogProperties(settings, CatalogProperties.TABLE_OVERRIDE_PREFIX);
+        for (String key : List.of(TableProperties.WRITE_DATA_LOCATION, TableProperties.WRITE_METADATA_LOCATION)) {
+            properties.computeIfPresent(key, (unused, path) -> settings.catalog().absolute(path));
+        }
     }
 
     /** The metadata that the table would have, checked as a catalog would check it. */
