@@ -42,6 +42,21 @@ class NewTableTest extends CatalogTest {
         assertThat(TableUtil.formatVersion(table())).isEqualTo(version);
     }
 
+    @ParameterizedTest
+    @CsvSource({
+        "format-version, two, format-version is 'two'",
+        "commit.manifest.target-size-bytes, 8MB, commit.manifest.target-size-bytes is '8MB'",
+        "write.metadata.previous-versions-max, all, write.metadata.previous-versions-max is 'all'",
+        "write.location-provider.impl, no.Such, no.Such"
+    })
+    void aMistakenPropertyFailsBeforeATableCanKeepIt(String key, String value, String reason) {
+        assertThatThrownBy(() -> start(sink().property(key, value), "events", Run.IDS))
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining(reason);
+
+        assertThat(directory).isEmptyDirectory();
+    }
+
     @Test
     void namespacesNestAndQuotesKeepDots() {
         start(catalog().table("a.b.`c.d`"), "events", Run.IDS);

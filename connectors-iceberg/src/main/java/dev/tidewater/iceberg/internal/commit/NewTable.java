@@ -1,10 +1,12 @@
 package dev.tidewater.iceberg.internal.commit;
 
+import dev.tidewater.PipelineException;
 import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.CatalogProperties;
+import org.apache.iceberg.LocationProviders;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
@@ -20,6 +22,14 @@ import org.apache.iceberg.types.Types;
 
 /** The table that we create where there is none. */
 final class NewTable {
+    // Iceberg reads these when it commits, and does not say which one it could not read.
+    private static final List<String> NUMBERS = List.of(
+            TableProperties.FORMAT_VERSION,
+            TableProperties.MANIFEST_TARGET_SIZE_BYTES,
+            TableProperties.MANIFEST_MIN_MERGE_COUNT,
+            TableProperties.METADATA_PREVIOUS_VERSIONS_MAX,
+            TableProperties.WRITE_PARTITION_SUMMARY_LIMIT);
+
     private final Schema schema;
     private final PartitionSpec spec;
     private final Map<String, String> properties = new HashMap<>();
@@ -40,8 +50,15 @@ final class NewTable {
         }
     }
 
-    /** The metadata that the table would have, checked as a catalog would check it. */
+    /** The metadata that the table would have, checked now: once it exists, it keeps even a mistaken property. */
     TableMetadata preview() {
+        for (String key : NUMBERS) {
+            String value = properties.get(key);
+            if (value != null && !value.matches("\\d{1,18}")) {
+                throw new PipelineException(key + " is '" + value + "', which is not a whole number");
+            }
+        }
+        LocationProviders.locationsFor("preview", properties);
         return TableMetadata.newTableMetadata(schema, spec, "preview", properties);
     }
 
