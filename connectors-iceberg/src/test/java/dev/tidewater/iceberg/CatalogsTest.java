@@ -162,6 +162,16 @@ class CatalogsTest {
     }
 
     @Test
+    void aMissingDriverWillNotPass() {
+        IcebergCatalog lake = IcebergCatalog.of(
+                "lake", Map.of("type", "jdbc", "uri", "jdbc:nodriver:db", "warehouse", directory.toString()));
+
+        assertThatThrownBy(lake::open)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("No suitable driver");
+    }
+
+    @Test
     void aCatalogNeedsAType() {
         assertThatThrownBy(() -> IcebergCatalog.of("lake", Map.of("warehouse", "w")))
                 .hasMessageContaining("needs the property 'type'");
