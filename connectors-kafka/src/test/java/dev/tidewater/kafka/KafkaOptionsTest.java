@@ -77,13 +77,14 @@ class KafkaOptionsTest {
         assertThat(trace.toString()).contains("sasl.jaas.config").doesNotContainIgnoringCase("hunter2");
     }
 
-    @Test
-    void anInvalidClientPropertyIsNamed() {
-        Source source = KAFKA.property("retry.backoff.ms", "soon").topic("a").format(Text.utf8());
+    @ParameterizedTest
+    @ValueSource(strings = {"retry.backoff.ms", "max.poll.records", "isolation.level", "default.api.timeout.ms"})
+    void anInvalidPropertyOfEitherClientIsNamedAtTheStart(String name) {
+        Source source = KAFKA.property(name, "soon").topic("a").format(Text.utf8());
 
         assertThatThrownBy(source::openEnumerator)
                 .isExactlyInstanceOf(PipelineException.class)
-                .hasMessageContaining("retry.backoff.ms");
+                .hasMessageContaining("configuration " + name);
     }
 
     @Test

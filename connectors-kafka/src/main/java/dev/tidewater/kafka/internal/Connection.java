@@ -8,6 +8,7 @@ import java.util.Map;
 import java.util.TreeMap;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
@@ -89,6 +90,22 @@ public final class Connection implements Serializable {
         return level.equals(IsolationLevel.READ_UNCOMMITTED.toString())
                 ? IsolationLevel.READ_UNCOMMITTED
                 : IsolationLevel.READ_COMMITTED;
+    }
+
+    /** Finds a mistake in the consumer's properties, which would otherwise show only once the run has taken over. */
+    void checkConsumerProperties() {
+        // A config provider's placeholders have no values until a client is made.
+        if (properties.isEmpty() || properties.containsKey("config.providers")) {
+            return;
+        }
+        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+        configuration.put("key.deserializer", ByteBufferDeserializer.class);
+        configuration.put("value.deserializer", ByteBufferDeserializer.class);
+        try {
+            ConsumerConfig.configDef().parse(configuration);
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(this, e);
+        }
     }
 
     Admin openAdmin() {

@@ -37,6 +37,7 @@ public final class KafkaEnumerator implements SplitEnumerator {
     private boolean warnedOfNoTopic;
 
     public KafkaEnumerator(Connection connection, TopicSelection selection, Span span) {
+        connection.checkConsumerProperties();
         this.connection = connection;
         this.selection = selection;
         this.span = span;
