@@ -63,7 +63,7 @@ class BrokerFaultTest {
                 stream.poll(Duration.ofMillis(50));
                 assertThatThrownBy(() -> discover(source))
                         .isInstanceOf(TransientException.class)
-                        .hasMessageContaining(broker.bootstrapServers());
+                        .hasMessageContainingAll(broker.bootstrapServers(), "check the address");
                 assertThatThrownBy(() -> Reading.of(source, new SplitRange(endless.split(), 1, 5)))
                         .isInstanceOf(TransientException.class)
                         .hasMessageContainingAll(broker.bootstrapServers(), topic.split(0) + " is at offset 1 of 5");

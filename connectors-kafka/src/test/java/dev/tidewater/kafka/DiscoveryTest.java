@@ -56,6 +56,13 @@ class DiscoveryTest {
     }
 
     @Test
+    void aListGivenAsOneNameIsPointedToTheCallForSeveral() {
+        assertThatThrownBy(() -> discover(TestTopic.create(1).kafka().topic("a,b")))
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContainingAll("'a,b'", "topics(...)");
+    }
+
+    @Test
     void aPatternWaitsForTopicsAndReadsThemFromTheirBeginning() {
         String prefix = uniqueName();
         Source source = sharedKafka().topicsMatching(prefix + "-\\d").startAtLatest();

@@ -88,6 +88,13 @@ class KafkaOptionsTest {
     }
 
     @Test
+    void anAddressWithoutAPortIsToldItsForm() {
+        assertThatThrownBy(Kafka.at("127.0.0.1").topic("a").format(Text.utf8())::openEnumerator)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("host:port");
+    }
+
+    @Test
     void aMissingFormatIsAClearError() {
         assertThatThrownBy(() -> KAFKA.topic("clicks").schema())
                 .isInstanceOf(PipelineException.class)

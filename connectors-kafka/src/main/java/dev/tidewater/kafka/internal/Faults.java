@@ -7,6 +7,7 @@ import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.CorruptRecordException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.RetriableException;
 
 /** What can go wrong with Kafka, in the user's terms, and whether trying again can help. */
@@ -23,10 +24,10 @@ final class Faults {
             Thread.currentThread().interrupt();
             return new PipelineException("Interrupted while " + doing + " from " + connection, fault);
         }
-        if (mayPass(fault)) {
-            return new TransientException(connection + " did not answer while " + doing + ": " + reasons(fault), fault);
-        }
-        return new PipelineException(connection + " failed while " + doing + ": " + reasons(fault), fault);
+        String what = doing + ": " + reasons(fault) + advice(fault);
+        return mayPass(fault)
+                ? new TransientException(connection + " did not answer while " + what, fault)
+                : new PipelineException(connection + " failed while " + what, fault);
     }
 
     /** Kafka calls corruption retriable, but the same bytes would come again. */
@@ -42,7 +43,7 @@ final class Faults {
             return new PipelineException(problem + "sasl.jaas.config is missing or malformed. Its form is:"
                     + " <login module> required username=\"...\" password=\"...\";");
         }
-        String reasons = reasons(fault);
+        String reasons = reasons(fault) + advice(fault);
         // Kafka reports a failed name lookup as a fault in the configuration, though it is often an outage.
         return reasons.contains("No resolvable bootstrap urls")
                 ? new TransientException(problem + reasons, fault)
@@ -87,6 +88,22 @@ final class Faults {
             }
         }
         return false;
+    }
+
+    /** What to do, where Kafka's own words do not say. */
+    private static String advice(Throwable fault) {
+        String reasons = reasons(fault);
+        if (fault instanceof InvalidTopicException) {
+            return " A name has letters, digits, '.', '_' and '-'. For several, use topics(...) or topicsMatching(...).";
+        }
+        if (reasons.contains("Invalid url in") || reasons.contains("Invalid port in")) {
+            return ". The address is host:port, or several with commas between.";
+        }
+        if (reasons.contains("waiting for a node assignment")) {
+            return ". No broker could be reached: check the address, security.protocol, and that the addresses which"
+                    + " the brokers advertise can be reached from here";
+        }
+        return "";
     }
 
     private static String reasons(Throwable fault) {
