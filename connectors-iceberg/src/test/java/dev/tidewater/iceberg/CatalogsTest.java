@@ -183,7 +183,7 @@ class CatalogsTest {
 
         assertThatThrownBy(() -> new Run(IcebergCatalog.local(file).table("db.t")))
                 .isExactlyInstanceOf(PipelineException.class)
-                .hasMessageContaining(file.toString());
+                .hasMessageContainingAll(file.toString(), "FileAlreadyExists");
     }
 
     private static IcebergCatalog catalog(String kind, Path directory) {

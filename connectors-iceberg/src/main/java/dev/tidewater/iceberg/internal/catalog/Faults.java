@@ -72,7 +72,9 @@ public final class Faults implements Serializable {
         List<Throwable> chain = chain(failure);
         Throwable root = chain.get(chain.size() - 1);
         String outer = failure.getMessage() == null ? failure.toString() : failure.getMessage();
-        boolean complete = root.getMessage() == null || outer.contains(root.getMessage());
+        // The message of AccessDeniedException and its like is a path, and only their class says what went wrong.
+        boolean onlyAPath = root instanceof FileSystemException file && file.getReason() == null;
+        boolean complete = !onlyAPath && (root.getMessage() == null || outer.contains(root.getMessage()));
         String message = action + ": " + secrets.hide(complete ? outer : outer + " (" + root + ")");
         Throwable cause = secrets.hide(failure);
         return mayPass ? new TransientException(message, cause) : new PipelineException(message, cause);
