@@ -109,6 +109,8 @@ public final class KafkaReader implements SplitReader {
         } catch (OffsetOutOfRangeException e) {
             handleOutOfRange(e, timeout, output);
             return ConsumerRecords.empty();
+        } catch (OutOfMemoryError e) {
+            throw Faults.outOfMemory(connection, e);
         }
     }
 
