@@ -111,7 +111,8 @@ public final class Faults implements Serializable {
                 || (cause instanceof FileSystemException file
                         && LASTING_FILE_FAULTS.contains(String.valueOf(file.getReason())))
                 // DriverManager gives this the state of a failed connection.
-                || (cause instanceof SQLException && String.valueOf(cause.getMessage()).startsWith("No suitable driver"))
+                || (cause instanceof SQLException
+                        && String.valueOf(cause.getMessage()).startsWith("No suitable driver"))
                 || status == 401
                 || status == 403;
     }

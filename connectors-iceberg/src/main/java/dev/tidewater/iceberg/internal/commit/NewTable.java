@@ -46,7 +46,8 @@ final class NewTable {
         properties.putAll(settings.properties());
         putCatalogProperties(settings, CatalogProperties.TABLE_OVERRIDE_PREFIX);
         for (String key : List.of(TableProperties.WRITE_DATA_LOCATION, TableProperties.WRITE_METADATA_LOCATION)) {
-            properties.computeIfPresent(key, (unused, path) -> settings.catalog().absolute(path));
+            properties.computeIfPresent(
+                    key, (unused, path) -> settings.catalog().absolute(path));
         }
     }
 
