@@ -251,6 +251,29 @@ class ExistingTableTest extends CatalogTest {
                 .allMatch(file -> file.location().contains("/shard="));
     }
 
+    @Test
+    void aColumnThatIsDroppedAndAddedAgainStopsTheRunThatFillsIt() {
+        create("id long, other int");
+        Run run = start();
+        Run.Commit harmless = run.prepare(1);
+        dropAndAddAgain("other");
+        harmless.send();
+        Run.Commit stale = run.prepare(2);
+        dropAndAddAgain("id");
+
+        assertThatThrownBy(stale::send)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("Column 'id' of table local." + name + " was dropped and added again");
+        start().commit(2);
+
+        assertThat(Rows.read(table())).extracting(row -> row.getField("id")).containsExactlyInAnyOrder(null, 2L);
+    }
+
+    private void dropAndAddAgain(String column) {
+        table().updateSchema().deleteColumn(column).commit();
+        table().updateSchema().addColumn(column, Types.LongType.get()).commit();
+    }
+
     private Table create(String schema) {
         return create(Schemas.parse(schema), V3);
     }

@@ -19,7 +19,9 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.util.SnapshotUtil;
+import org.jspecify.annotations.Nullable;
 
 /** One pipeline's connection to one table. */
 public final class IcebergCommitter implements SinkCommitter {
@@ -28,6 +30,7 @@ public final class IcebergCommitter implements SinkCommitter {
     private final PinnedTable table;
     private final PositionStore positions;
     private final Faults faults;
+    private @Nullable Schema planned;
 
     private IcebergCommitter(TableSettings settings, String pipeline, Schema input) {
         this.settings = settings;
@@ -84,6 +87,7 @@ public final class IcebergCommitter implements SinkCommitter {
     public SinkWriter.Factory writerFactory() {
         try {
             table.refresh();
+            planned = table.metadata().schema();
             return new Destination(
                     settings.toString(),
                     table.metadata().uuid(),
@@ -109,10 +113,31 @@ public final class IcebergCommitter implements SinkCommitter {
                 }
                 files.add(ours);
             }
+            if (!files.isEmpty()) {
+                requireSameColumns(table.metadata().schema());
+            }
             return OptionalLong.of(commit(new PositionedAppend(table, positions, expected, next), files));
         } catch (RuntimeException e) {
             throw failure("commit to", e);
         }
+    }
+
+    /** Files name a column by its id, so one that was dropped and added again would read as null in every new row. */
+    private void requireSameColumns(Schema current) {
+        if (planned == null || planned.schemaId() == current.schemaId()) {
+            return;
+        }
+        TypeUtil.indexByName(planned.asStruct()).forEach((name, id) -> {
+            if (current.findField(id) == null && has(current, name) && has(input, name)) {
+                throw new PipelineException("Column '" + name + "' of table " + settings + " was dropped and added"
+                        + " again, and the pipeline has been writing the old one. Start it again to fill the new one.");
+            }
+        });
+    }
+
+    // Iceberg's own look-up refuses a schema with two names that differ only in case.
+    private static boolean has(Schema schema, String name) {
+        return TypeUtil.indexByName(schema.asStruct()).keySet().stream().anyMatch(name::equalsIgnoreCase);
     }
 
     private long commit(PositionedAppend append, List<StagedFiles> files) {
@@ -144,6 +169,7 @@ public final class IcebergCommitter implements SinkCommitter {
     private void checkInput() {
         boolean exists = table.refresh();
         plan(() -> exists ? table.metadata() : new NewTable(settings, input).preview());
+        planned = exists ? table.metadata().schema() : null;
     }
 
     private WritePlan plan(Supplier<TableMetadata> description) {
