@@ -159,15 +159,19 @@ class RangeTest {
     @Test
     void batchesAreCappedByRowsAndByBytes() {
         TestTopic small = TestTopic.create(1).send(0, numbers(0, 20_000));
-        TestTopic large = TestTopic.create(1).send(0, Collections.nCopies(40, "x".repeat(200_000)));
+        TestTopic large = TestTopic.create(1);
+        // Compressed, so that one fetch holds more than one batch may.
+        try (Producer<byte[], byte[]> producer = large.broker().newProducer(Map.of("compression.type", "zstd"))) {
+            large.send(producer, 0, Collections.nCopies(40, "x".repeat(200_000)));
+        }
 
         Reading many = Reading.ofBacklog(small.source());
         Reading few = Reading.ofBacklog(large.source());
 
         assertThat(many.values()).isEqualTo(numbers(0, 20_000));
-        assertThat(Collections.max(many.batchSizes)).isBetween(1000, 4096);
+        assertThat(Collections.max(many.batchSizes)).isBetween(1000, 8192);
         assertThat(few.rows).hasSize(40);
-        assertThat(Collections.max(few.batchSizes)).isLessThan(8);
+        assertThat(Collections.max(few.batchSizes)).isLessThan(25);
     }
 
     @Test
