@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import java.io.File;
 import java.io.IOException;
@@ -202,16 +203,21 @@ class ParquetWriterTest {
         assertRefused(TEXT, TEXT, null, "Required field 'value'");
         assertRefused(schema(false, struct), schema(false, struct), GenericRecord.create(struct), "'value.inner'");
         assertRefused(list, list, Arrays.asList(1, null), "'value.element'");
-        assertRefused(fixed, fixed, new byte[3], "not a fixed[4]");
+        BytesColumn tooShort = (BytesColumn) Column.of(Types.FixedType.ofLength(4));
+        tooShort.append(new byte[3], 0, 3);
+        assertRefused(fixed, List.of(tooShort), "not a fixed[4]");
         assertRefused(TEXT, schema(true, Types.LongType.get()), 1L, "of type long, not string");
         assertRefused(list, TEXT, "text", "is missing");
     }
 
     private static void assertRefused(Schema schema, Schema given, Object value, String message) {
+        assertRefused(schema, RandomTables.columns(given, rows(given, 1, i -> value)), message);
+    }
+
+    private static void assertRefused(Schema schema, List<Column> columns, String message) {
         Disk disk = new Disk(Long.MAX_VALUE);
         try (ParquetWriterFactory factory = Sample.factory(schema, Map.of())) {
             ParquetWriter writer = factory.create(disk);
-            List<Column> columns = RandomTables.columns(given, rows(given, 1, i -> value));
             assertThatThrownBy(() -> writer.write(columns, 0, 1))
                     .isInstanceOf(IllegalArgumentException.class)
                     .hasMessageContaining(message);
