@@ -5,13 +5,16 @@ import java.util.Arrays;
 /** Finds the least and greatest of some PLAIN byte arrays in one buffer, each known by the position of its length. */
 final class BinaryBounds {
     private final byte[] bytes;
+    private final int commonPrefix;
     private int min;
     private int max;
     private long minPrefix;
     private long maxPrefix;
 
-    BinaryBounds(byte[] bytes, int first) {
+    /** All values must start with the same {@code commonPrefix} bytes. */
+    BinaryBounds(byte[] bytes, int first, int commonPrefix) {
         this.bytes = bytes;
+        this.commonPrefix = commonPrefix;
         min = first;
         max = first;
         minPrefix = prefix(first);
@@ -33,10 +36,10 @@ final class BinaryBounds {
         page.setBounds(copy(min, page.leaf.boundBytes), copy(max, page.leaf.boundBytes));
     }
 
-    // The first eight bytes, padded with zeros, as a number whose signed order is their unsigned order.
+    // Eight bytes after the common ones, padded with zeros, as a number whose signed order is their unsigned order.
     private long prefix(int value) {
-        int length = Bytes.intAt(bytes, value);
-        long word = Long.reverseBytes(Bytes.longAt(bytes, value + Integer.BYTES));
+        int length = Bytes.intAt(bytes, value) - commonPrefix;
+        long word = Long.reverseBytes(Bytes.longAt(bytes, value + Integer.BYTES + commonPrefix));
         long mask = length >= Long.BYTES ? -1L : ~(-1L >>> (length * Byte.SIZE));
         return (word & mask) ^ Long.MIN_VALUE;
     }

@@ -5,17 +5,24 @@ import java.util.Arrays;
 /** A dictionary of byte arrays. A key is the PLAIN form, length and all, and is hashed and compared by words. */
 final class BinaryDictionary extends Dictionary {
     private static final int PAIR = 2 * Long.BYTES;
+    private static final int SLOTS_PER_ENTRY = 4;
     private static final int BLOCK = 128;
     private static final int CACHE_LINE = 64;
     private static final int CACHED_BYTES = 64 * 1024;
+    // By length, the bits of a short key in its two words.
+    private static final long[] FIRST_MASKS = masks(0);
+    private static final long[] SECOND_MASKS = masks(Long.BYTES);
 
-    // Each slot is a hash in the high half and an id plus one in the low half, or zero.
-    private long[] slots = new long[INITIAL_SLOTS];
-    private int[] starts = new int[INITIAL_SLOTS / 2];
+    // A slot is zero, or an id plus one in the bits that index the table, and the entry's hash in the bits above them.
+    // At most a quarter are taken, so that most lookups end at the first.
+    private int[] slots = new int[INITIAL_SLOTS];
+    private int[] starts = new int[INITIAL_SLOTS / SLOTS_PER_ENTRY];
     // For each entry, the last page that used it.
-    private int[] lastPages = new int[INITIAL_SLOTS / 2];
+    private int[] lastPages = new int[starts.length];
     private int pages;
-
+    // How many bytes all entries start with, as URLs do. Bounds need not compare them.
+    private int commonPrefix = Integer.MAX_VALUE;
+    private int entriesInPrefix;
     // Read by nothing; it keeps the JIT from dropping the loads that warm the cache.
     @SuppressWarnings("unused")
     private int warmed;
@@ -47,9 +54,10 @@ final class BinaryDictionary extends Dictionary {
     // Touches each value's likely entry. With no branch between them, the cache misses overlap.
     private void warm(int[] hashes, int from, int to) {
         byte[] known = entries.array;
+        int mask = slots.length - 1;
         int sum = 0;
         for (int i = from; i < to; i++) {
-            int id = Math.max((int) slots[hashes[i] & (slots.length - 1)] - 1, 0);
+            int id = Math.max((slots[hashes[i] & mask] & mask) - 1, 0);
             sum += known[starts[id]] + known[Math.min(starts[id] + CACHE_LINE, known.length - 1)];
         }
         warmed = sum;
@@ -74,23 +82,37 @@ final class BinaryDictionary extends Dictionary {
     }
 
     private int hash(byte[] page, int start, int length) {
-        long hash = seed;
-        int position = start;
-        int end = start + length;
-        for (; end - position > PAIR; position += PAIR) {
-            hash = mix(Bytes.longAt(page, position) ^ seed, Bytes.longAt(page, position + Long.BYTES) ^ hash);
+        long first = Bytes.longAt(page, start);
+        long second = Bytes.longAt(page, start + Long.BYTES);
+        if (length <= PAIR) {
+            return spread(fold(first & FIRST_MASKS[length], second & SECOND_MASKS[length], seed));
         }
-        int rest = end - position;
-        long first = Bytes.longAt(page, position) & firstBytes(rest);
-        long second = Bytes.longAt(page, position + Long.BYTES) & secondBytes(rest);
-        return (int) (mix(first ^ seed, second ^ hash ^ GOLDEN_RATIO) * GOLDEN_RATIO >>> Integer.SIZE);
+        // The last pair overlaps the one before it, and so needs no mask.
+        int last = start + length - PAIR;
+        long hash = fold(first, second, seed);
+        int position = start;
+        do {
+            position = Math.min(position + PAIR, last);
+            hash = fold(Bytes.longAt(page, position), Bytes.longAt(page, position + Long.BYTES), hash);
+        } while (position != last);
+        return spread(hash);
+    }
+
+    private static int spread(long hash) {
+        return (int) (hash * GOLDEN_RATIO >>> Integer.SIZE);
+    }
+
+    private long fold(long first, long second, long hash) {
+        return mix(first ^ seed, second ^ hash ^ GOLDEN_RATIO);
     }
 
     private int find(byte[] page, int start, int length, int hash) {
-        long[] table = slots;
-        for (int slot = hash & (table.length - 1); table[slot] != 0; slot = (slot + 1) & (table.length - 1)) {
-            int id = (int) table[slot] - 1;
-            if ((int) (table[slot] >>> Integer.SIZE) == hash && matches(page, start, length, starts[id])) {
+        int[] table = slots;
+        int mask = table.length - 1;
+        for (int slot = hash; table[slot & mask] != 0; slot++) {
+            int entry = table[slot & mask];
+            int id = (entry & mask) - 1;
+            if (((entry ^ hash) & ~mask) == 0 && matches(page, start, length, starts[id])) {
                 return id;
             }
         }
@@ -103,8 +125,8 @@ final class BinaryDictionary extends Dictionary {
             return length <= entries.size - entry
                     && Arrays.equals(page, start, start + length, known, entry, entry + length);
         }
-        long first = difference(page, start, known, entry) & firstBytes(length);
-        long second = difference(page, start + Long.BYTES, known, entry + Long.BYTES) & secondBytes(length);
+        long first = difference(page, start, known, entry) & FIRST_MASKS[length];
+        long second = difference(page, start + Long.BYTES, known, entry + Long.BYTES) & SECOND_MASKS[length];
         return (first | second) == 0;
     }
 
@@ -112,13 +134,12 @@ final class BinaryDictionary extends Dictionary {
         return Bytes.longAt(left, leftIndex) ^ Bytes.longAt(right, rightIndex);
     }
 
-    // Masks for a tail of 1 to 16 bytes, without branches, since lengths vary at random.
-    private static long firstBytes(int tail) {
-        return -1L >>> (Byte.SIZE * Math.max(Long.BYTES - tail, 0));
-    }
-
-    private static long secondBytes(int tail) {
-        return (-1L >>> (Byte.SIZE * (PAIR - tail))) & ((Long.BYTES - tail) >> (Integer.SIZE - 1));
+    private static long[] masks(int offset) {
+        long[] masks = new long[PAIR + 1];
+        for (int length = offset + 1; length <= PAIR; length++) {
+            masks[length] = -1L >>> Byte.SIZE * Math.max(offset + Long.BYTES - length, 0);
+        }
+        return masks;
     }
 
     private int add(byte[] page, int start, int length, int hash) {
@@ -127,50 +148,72 @@ final class BinaryDictionary extends Dictionary {
         }
         starts[count] = entries.size;
         entries.write(page, start, length);
-        place((long) hash << Integer.SIZE | ++count);
-        return count - 1;
+        place(count, hash);
+        return count++;
     }
 
     private void grow() {
         starts = Arrays.copyOf(starts, count * 2);
         lastPages = Arrays.copyOf(lastPages, count * 2);
-        long[] old = slots;
-        slots = new long[old.length * 2];
-        for (long entry : old) {
-            if (entry != 0) {
-                place(entry);
-            }
+        slots = new int[starts.length * SLOTS_PER_ENTRY];
+        int[] hashes = new int[count];
+        hashAll(entries.array, 0, hashes, 0, count);
+        for (int id = 0; id < count; id++) {
+            place(id, hashes[id]);
         }
     }
 
-    private void place(long entry) {
-        int slot = (int) (entry >>> Integer.SIZE) & (slots.length - 1);
-        while (slots[slot] != 0) {
-            slot = (slot + 1) & (slots.length - 1);
+    private void place(int id, int hash) {
+        int mask = slots.length - 1;
+        int slot = hash;
+        while (slots[slot & mask] != 0) {
+            slot++;
         }
-        slots[slot] = entry;
+        slots[slot & mask] = (hash & ~mask) | (id + 1);
     }
 
     @Override
     void summarize(Values values, int[] ids, Summary page) {
-        int thisPage = ++pages;
-        for (int i = 0; i < values.count; i++) {
-            lastPages[ids[i]] = thisPage;
-        }
-        BinaryBounds bounds = new BinaryBounds(entries.array, starts[ids[0]]);
         // Entries in order are kinder to the cache, unless they far outnumber the page's values.
-        boolean inOrder = count / 8 < values.count;
-        for (int i = 0; i < (inOrder ? count : values.count); i++) {
-            int id = inOrder ? i : ids[i];
-            if (lastPages[id] == thisPage) {
-                bounds.include(starts[id]);
-            }
+        int used = count / 8 < values.count ? sortDistinct(ids, values.count) : values.count;
+        shortenCommonPrefix();
+        BinaryBounds bounds = new BinaryBounds(entries.array, starts[ids[0]], commonPrefix);
+        for (int i = 0; i < used; i++) {
+            bounds.include(starts[ids[i]]);
         }
         bounds.copyTo(page);
     }
 
+    // Moves the distinct ids to the front, in order, and returns how many there are.
+    private int sortDistinct(int[] ids, int length) {
+        markUsed(ids, length, ++pages);
+        int distinct = 0;
+        for (int id = 0; id < count; id++) {
+            ids[distinct] = id;
+            // One for this page and zero for an earlier one. A branch would be taken at random.
+            distinct += (pages - 1 - lastPages[id]) >>> (Integer.SIZE - 1);
+        }
+        return distinct;
+    }
+
+    private void markUsed(int[] ids, int length, int page) {
+        for (int i = 0; i < length; i++) {
+            lastPages[ids[i]] = page;
+        }
+    }
+
+    private void shortenCommonPrefix() {
+        byte[] known = entries.array;
+        for (; entriesInPrefix < count && commonPrefix > 0; entriesInPrefix++) {
+            int start = starts[entriesInPrefix] + Integer.BYTES;
+            int length = Math.min(commonPrefix, Bytes.intAt(known, starts[entriesInPrefix]));
+            int same = Arrays.mismatch(known, Integer.BYTES, Integer.BYTES + length, known, start, start + length);
+            commonPrefix = same < 0 ? length : same;
+        }
+    }
+
     @Override
     long retainedBytes() {
-        return entries.array.length + (long) Long.BYTES * slots.length + 2L * Integer.BYTES * starts.length;
+        return entries.array.length + (long) Integer.BYTES * slots.length + 2L * Integer.BYTES * starts.length;
     }
 }

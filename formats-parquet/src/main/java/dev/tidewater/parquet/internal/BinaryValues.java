@@ -50,7 +50,7 @@ final class BinaryValues extends Values {
     @Override
     void summarize(Summary page) {
         byte[] bytes = plain.array;
-        BinaryBounds bounds = new BinaryBounds(bytes, START);
+        BinaryBounds bounds = new BinaryBounds(bytes, START, 0);
         for (int position = START; position < plain.size; position += Integer.BYTES + Bytes.intAt(bytes, position)) {
             bounds.include(position);
         }

@@ -20,7 +20,7 @@ abstract class Dictionary {
      */
     abstract boolean encode(Values values, int[] ids, int maxBytes);
 
-    /** Does what {@link Values#summarize} does, for the page that was just encoded. */
+    /** Does what {@link Values#summarize} does, for the page that was just encoded. May overwrite the ids. */
     void summarize(Values values, int[] ids, Summary page) {
         values.summarize(page);
     }
