@@ -47,9 +47,10 @@ final class Numerals {
     /** The value of a word's first one to eight bytes, which are digits. */
     static long valueOf(long word, int digits) {
         long values = (word & 0x0F * Words.EACH_BYTE) << (Long.BYTES - digits) * Byte.SIZE;
-        long pairs = (values * 10 + (values >>> 8)) & 0x00FF00FF00FF00FFL;
-        long fours = (pairs * 100 + (pairs >>> 16)) & 0x0000FFFF0000FFFFL;
-        return (fours * 10_000 + (fours >>> 32)) & 0xFFFFFFFFL;
+        // Each product adds every lane, scaled, to the one after it.
+        long pairs = (values * (10 << 8 | 1) >>> 8) & 0x00FF00FF00FF00FFL;
+        long fours = (pairs * (100 << 16 | 1) >>> 16) & 0x0000FFFF0000FFFFL;
+        return fours * (10_000L << 32 | 1) >>> 32;
     }
 
     static long shape(byte[] bytes, int from, int to) {

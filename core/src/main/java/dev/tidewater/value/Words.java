@@ -46,6 +46,12 @@ public final class Words {
         return Long.numberOfTrailingZeros(marks) >>> 3;
     }
 
+    /** The same for two words in a row, up to sixteen. It has no branch, since short strings vary at random. */
+    public static int bytesBefore(long firstMarks, long secondMarks) {
+        int first = bytesBefore(firstMarks);
+        return first + (bytesBefore(secondMarks) & -(first >>> 3));
+    }
+
     private static long tail(byte[] bytes, int index, int limit) {
         if (index >= limit) {
             return 0;

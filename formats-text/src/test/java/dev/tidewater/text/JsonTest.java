@@ -11,6 +11,7 @@ import static java.time.temporal.ChronoUnit.DAYS;
 import static java.time.temporal.ChronoUnit.MILLIS;
 import static java.time.temporal.ChronoUnit.SECONDS;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException;
 
 import dev.tidewater.Format;
@@ -124,6 +125,15 @@ class JsonTest {
             assertThat(row(json, message)).containsExactly("trade", 2L);
             assertThat(decode(json.decoder(), message).skippedFields()).isEqualTo(2);
         }
+    }
+
+    @Test
+    void textThatOnceOpenedAnObjectCannotStandBetweenMembers() {
+        Decoder decoder = Json.of("a int, b int").decoder();
+        decode(decoder, "{\"b\":2,\"a\":1}");
+        decode(decoder, "{\"a\":1,\"b\":2}");
+        assertThatThrownBy(() -> decode(decoder, "{\"a\":1{\"b\":2}")).hasMessageContaining("expected ',' or '}'");
+        assertThat(lastRow(decode(decoder, "{\"b\":4,\"a\":3}"))).containsExactly(3, 4);
     }
 
     @Test

@@ -85,10 +85,21 @@ final class JsonReader {
         if (previous != keys.open && previous.next.gapRepeats(bytes, from, limit)) {
             return previous.next;
         }
+        Key recent = keys.recentGaps.slotFor(bytes, from, limit, previous == keys.open);
+        if (recent.gapRepeats(bytes, from, limit)) {
+            previous.followedLike(recent);
+        } else {
+            parseGap(keys, previous, bytes, from, limit);
+            recent.followedLike(previous);
+        }
+        return previous;
+    }
+
+    private void parseGap(KeyTable keys, Key previous, byte[] bytes, int from, int limit) {
         int member = nextMember(bytes, from, limit, previous == keys.open, '}');
         if (member < 0) {
             previous.followedBy(keys.close, bytes, from, ~member, limit);
-            return previous;
+            return;
         }
         int name = openKey(bytes, member, limit);
         int end = JsonStrings.plainEnd(bytes, name, limit);
@@ -100,7 +111,6 @@ final class JsonReader {
             key = keys.find(unescaped.bytes(), 0, unescaped.end(0), unescaped.end(0));
         }
         previous.followedBy(key, bytes, from, skipColon(bytes, end, limit), limit);
-        return previous;
     }
 
     /** A key in another case waits for the object's end, because one that matches exactly may still come, and wins. */

@@ -7,8 +7,9 @@ import java.util.HexFormat;
 
 /** Reads JSON strings a word at a time. Each method starts just after the opening quote. */
 final class JsonStrings {
-    // One word may be written past the value's end, and the column keeps its slack beyond that.
-    private static final int HEADROOM = Long.BYTES + BytesColumn.SLACK;
+    private static final int PAIR = 2 * Long.BYTES;
+    // Two words may be written past the value's end, and the column keeps its slack beyond that.
+    private static final int HEADROOM = PAIR + BytesColumn.SLACK;
     private static final int UNICODE_ESCAPE_LENGTH = 6;
 
     private JsonStrings() {}
@@ -43,20 +44,23 @@ final class JsonStrings {
         int at = from;
         while (true) {
             if (end > output.length - HEADROOM) {
-                output = column.reserve(end - column.nextStart() + Long.BYTES);
+                output = column.reserve(end - column.nextStart() + PAIR);
             }
-            long word = Words.get(bytes, at, limit);
-            Words.set(output, end, word);
-            long marks = special(word);
-            if (marks == 0) {
-                at += Long.BYTES;
-                end += Long.BYTES;
+            long first = Words.get(bytes, at, limit);
+            long second = Words.get(bytes, at + Long.BYTES, limit);
+            Words.set(output, end, first);
+            Words.set(output, end + Long.BYTES, second);
+            long firstMarks = special(first);
+            long secondMarks = special(second);
+            if ((firstMarks | secondMarks) == 0) {
+                at += PAIR;
+                end += PAIR;
                 continue;
             }
-            int plain = Words.bytesBefore(marks);
+            int plain = Words.bytesBefore(firstMarks, secondMarks);
             at += plain;
             end += plain;
-            byte stop = (byte) (word >>> plain * Byte.SIZE);
+            byte stop = output[end];
             if (stop == '"') {
                 column.endRow(end);
                 return at + 1;

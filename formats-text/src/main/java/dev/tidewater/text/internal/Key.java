@@ -55,6 +55,18 @@ final class Key {
         }
     }
 
+    /** Takes over another key's gap and what it led to, unless the gap is a long one. */
+    void followedLike(Key other) {
+        if (other.gapLength <= HEAD_BYTES) {
+            next = other.next;
+            gapLength = other.gapLength;
+            first = other.first;
+            firstMask = other.firstMask;
+            second = other.second;
+            secondMask = other.secondMask;
+        }
+    }
+
     /** The bits of a word's first bytes, for any count, without a branch. */
     static long mask(int bytes) {
         int excess = Long.BYTES - bytes;

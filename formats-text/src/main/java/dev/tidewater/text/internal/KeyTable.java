@@ -19,6 +19,7 @@ final class KeyTable {
 
     final Key open = new Key(null, null);
     final Key close = new Key(null, null);
+    final RecentGaps recentGaps = new RecentGaps();
 
     private final JsonField struct;
     private final SkippedNames skippedNames;
