@@ -35,6 +35,7 @@
     <module>examples/on-spark</module>
     <module>integration-tests</module>
     <module>benchmarks</module>
+    <module>benchmarks/jmh</module>
   </modules>
 
   <properties>
@@ -624,6 +625,7 @@
       <modules>
         <module>clusters</module>
         <module>clusters/flink-job</module>
+        <module>clusters/spark-job</module>
       </modules>
     </profile>
   </profiles>

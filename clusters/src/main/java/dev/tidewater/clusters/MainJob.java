@@ -19,13 +19,15 @@ import java.util.List;
  */
 public record MainJob(String servers, Path directory) {
     static final String TOPIC = "clicks";
-    static final String TABLE = "db.clicks";
+    /** The table that the job writes. */
+    public static final String TABLE = "db.clicks";
 
     /** The body of a job's {@code main}: streams until it is told to stop, and prints what it committed. */
     public static void run(Engine engine, String[] args) {
         MainJob main = new MainJob(args[0], Path.of(args[1]));
         try (Job job = engine.start(main.pipeline())) {
-            while (Files.notExists(main.stopFile()) && job.await(Duration.ofSeconds(1)).isEmpty()) {
+            while (Files.notExists(main.stopFile())
+                    && job.await(Duration.ofSeconds(1)).isEmpty()) {
                 System.out.println("So far: " + job.progress());
             }
             job.close();
@@ -41,7 +43,8 @@ public record MainJob(String servers, Path directory) {
         return List.of(servers, directory.toString());
     }
 
-    IcebergCatalog lake() {
+    /** The catalog that holds the table. */
+    public IcebergCatalog lake() {
         return IcebergCatalog.local(directory.resolve("warehouse"));
     }
 

@@ -22,6 +22,7 @@ import jdk.jfr.consumer.RecordedEvent;
 import jdk.jfr.consumer.RecordingFile;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.junit.jupiter.api.Test;
@@ -136,6 +137,40 @@ class CatalogsTest {
                 .doesNotContain("-secret");
     }
 
+    @ParameterizedTest
+    @ValueSource(strings = {"hadoop", "jdbc"})
+    void aTableStoresNoPathThatDependsOnTheWorkingDirectory(String kind) {
+        Path relative = Path.of("").toAbsolutePath().relativize(directory);
+        IcebergCatalog lake = catalog(kind, relative);
+        String data = relative.resolve("elsewhere").toString();
+        try (Run run = new Run(lake.table("db.t").property("write.data.path", data))) {
+            run.commit(1);
+        }
+
+        try (CatalogConnection connection = lake.open()) {
+            Table table = connection.table("db.t");
+            assertThat(table.currentSnapshot().manifestListLocation()).startsWith(directory + "/db/t/");
+            assertThat(Rows.files(table).get(0).location()).startsWith(directory + "/elsewhere/");
+        }
+    }
+
+    @Test
+    void theWarehouseOfARestCatalogStaysAName() {
+        IcebergCatalog lake = IcebergCatalog.of("lake", Map.of("type", "rest", "warehouse", "sales"));
+
+        assertThat(lake.icebergProperties()).containsEntry("warehouse", "sales");
+    }
+
+    @Test
+    void aMissingDriverWillNotPass() {
+        IcebergCatalog lake = IcebergCatalog.of(
+                "lake", Map.of("type", "jdbc", "uri", "jdbc:nodriver:db", "warehouse", directory.toString()));
+
+        assertThatThrownBy(lake::open)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining("No suitable driver");
+    }
+
     @Test
     void aCatalogNeedsAType() {
         assertThatThrownBy(() -> IcebergCatalog.of("lake", Map.of("warehouse", "w")))
@@ -148,7 +183,7 @@ class CatalogsTest {
 
         assertThatThrownBy(() -> new Run(IcebergCatalog.local(file).table("db.t")))
                 .isExactlyInstanceOf(PipelineException.class)
-                .hasMessageContaining(file.toString());
+                .hasMessageContainingAll(file.toString(), "FileAlreadyExists");
     }
 
     private static IcebergCatalog catalog(String kind, Path directory) {

@@ -6,6 +6,7 @@ import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.TimeUnit;
 import java.util.stream.Collectors;
 
 /**
@@ -65,7 +66,11 @@ final class RoundPlanner {
         }
         // Left to run on, the last piece would keep the other cores waiting.
         boolean shortened = from < last.range().from();
-        shares.add(new Share(List.of(last.piece(from, shortened ? from + length : last.range().to())), interval, false));
+        shares.add(new Share(
+                List.of(last.piece(
+                        from, shortened ? from + length : last.range().to())),
+                interval,
+                false));
         return shares;
     }
 
@@ -78,6 +83,6 @@ final class RoundPlanner {
     }
 
     private static double seconds(Duration duration) {
-        return duration.getSeconds() + Math.max(1, duration.getNano()) / 1e9;
+        return Math.max(1, TimeUnit.MICROSECONDS.convert(duration)) / 1e6;
     }
 }

@@ -14,7 +14,6 @@ public final class Runs {
 
     /** Claims the pipeline, and returns a batch job if its work has an end, or else a streaming query. */
     public static ThreadedJob.Run begin(Cluster cluster, Coordinator coordinator) {
-        cluster.requireRunning();
         Sink sink = coordinator.submission().pipeline().sink();
         if (sink instanceof TransactionalSink
                 && cluster.session().sparkContext().conf().getBoolean("spark.speculation", false)) {
