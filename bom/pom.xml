@@ -70,6 +70,12 @@
         <artifactId>tidewater-testkit</artifactId>
         <version>${project.version}</version>
       </dependency>
+      <!-- For S3. Its version must be that of the Iceberg in tidewater-runtime. -->
+      <dependency>
+        <groupId>org.apache.iceberg</groupId>
+        <artifactId>iceberg-aws-bundle</artifactId>
+        <version>1.12.0</version>
+      </dependency>
     </dependencies>
   </dependencyManagement>
 

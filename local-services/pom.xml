@@ -66,6 +66,54 @@
       <artifactId>sqlite-jdbc</artifactId>
       <scope>provided</scope>
     </dependency>
+    <!-- It writes metadata to S3 with the few modules of the AWS SDK that s3proxy brings: Iceberg's bundle is 67 MB. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws</artifactId>
+      <scope>provided</scope>
+    </dependency>
+
+    <!-- The S3 server's, without its command line and the clouds that it can stand in front of. -->
+    <dependency>
+      <groupId>org.gaul</groupId>
+      <artifactId>s3proxy</artifactId>
+      <version>4.1.0</version>
+      <scope>provided</scope>
+      <exclusions>
+        <exclusion>
+          <groupId>args4j</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>ch.qos.logback</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.azure</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.openstack4j.core</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.github.openstack4j.core.connectors</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>com.google.cloud</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>io.grpc</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+        <exclusion>
+          <groupId>org.apache.sshd</groupId>
+          <artifactId>*</artifactId>
+        </exclusion>
+      </exclusions>
+    </dependency>
   </dependencies>
 
   <build>
@@ -80,21 +128,22 @@
               <goal>build-classpath</goal>
             </goals>
             <configuration>
-              <!-- Every scope, but not the tests' own libraries or the other server. -->
-              <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.iceberg,org.eclipse.jetty</excludeGroupIds>
+              <!-- Every scope, but not the tests' own libraries or the other servers. -->
+              <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.iceberg,org.eclipse.jetty,org.gaul,software.amazon,tools.jackson,io.opentelemetry,io.prometheus</excludeGroupIds>
               <outputFile>${project.build.outputDirectory}/dev/tidewater/local/kafka.classpath</outputFile>
               <outputEncoding>UTF-8</outputEncoding>
             </configuration>
           </execution>
           <execution>
-            <id>rest-catalog-class-path</id>
+            <id>storage-class-path</id>
             <phase>generate-resources</phase>
             <goals>
               <goal>build-classpath</goal>
             </goals>
             <configuration>
+              <!-- The REST catalog and S3 share Jetty and the AWS SDK, and so one list. -->
               <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.kafka,org.scala-lang</excludeGroupIds>
-              <outputFile>${project.build.outputDirectory}/dev/tidewater/local/rest-catalog.classpath</outputFile>
+              <outputFile>${project.build.outputDirectory}/dev/tidewater/local/storage.classpath</outputFile>
               <outputEncoding>UTF-8</outputEncoding>
             </configuration>
           </execution>

@@ -2,6 +2,7 @@ package dev.tidewater.local;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import com.sun.net.httpserver.Headers;
 import com.sun.net.httpserver.HttpExchange;
 import com.sun.net.httpserver.HttpServer;
 import java.io.IOException;
@@ -9,14 +10,13 @@ import java.io.UncheckedIOException;
 import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
-import java.net.http.HttpClient;
 import java.net.http.HttpRequest;
-import java.net.http.HttpResponse;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.ExecutorService;
 import java.util.concurrent.Executors;
 import java.util.function.Consumer;
+import java.util.function.Function;
 import java.util.regex.Pattern;
 import org.jspecify.annotations.Nullable;
 
@@ -26,10 +26,9 @@ final class FaultyProxy implements AutoCloseable {
     static final int NO_ANSWER = 0;
 
     private final URI target;
+    private final Filter filter;
     private final HttpServer server;
     private final ExecutorService threads = Executors.newCachedThreadPool();
-    private final HttpClient client =
-            HttpClient.newBuilder().version(HttpClient.Version.HTTP_1_1).build();
     private final List<Fault> faults = new ArrayList<>();
 
     /**
@@ -45,8 +44,20 @@ final class FaultyProxy implements AutoCloseable {
         int send();
     }
 
-    FaultyProxy(URI target) {
+    /** A request, with its path and query as they were sent. */
+    @SuppressWarnings("ArrayRecordComponent") // Never compared.
+    record Call(String method, URI uri, Headers headers, byte[] body) {}
+
+    /** Stands between the faults and the server. */
+    interface Filter {
+        Filter NONE = (call, server) -> server.apply(call);
+
+        Answer apply(Call call, Function<Call, Answer> server);
+    }
+
+    FaultyProxy(URI target, Filter filter) {
         this.target = target;
+        this.filter = filter;
         // Otherwise the JDK's server holds each body back for 40 ms.
         System.getProperties().putIfAbsent("sun.net.httpserver.nodelay", "true");
         try {
@@ -80,19 +91,16 @@ final class FaultyProxy implements AutoCloseable {
     private void handle(HttpExchange exchange) throws IOException {
         try (exchange) {
             byte[] body = exchange.getRequestBody().readAllBytes();
-            HttpRequest request = HttpRequest.newBuilder(target.resolve(exchange.getRequestURI()))
-                    .method(exchange.getRequestMethod(), HttpRequest.BodyPublishers.ofByteArray(body))
-                    .build();
-            Fault fault = take(request.method() + " " + request.uri().getRawPath());
+            Call call =
+                    new Call(exchange.getRequestMethod(), exchange.getRequestURI(), exchange.getRequestHeaders(), body);
+            Fault fault = take(call.method + " " + call.uri.getRawPath());
             if (fault == null) {
-                HttpResponse<byte[]> response = send(request);
-                answer(exchange, response.statusCode(), response.body());
+                answer(exchange, filter.apply(call, this::send));
                 return;
             }
-            fault.delivery.accept(() -> send(request).statusCode());
+            fault.delivery.accept(() -> filter.apply(call, this::send).status());
             if (fault.status != NO_ANSWER) {
-                String error = "{\"error\":{\"message\":\"injected\",\"type\":\"Fault\",\"code\":%s}}";
-                answer(exchange, fault.status, error.formatted(fault.status).getBytes(UTF_8));
+                answer(exchange, Answer.error(fault.status, "Fault", "injected"));
             }
         }
     }
@@ -106,20 +114,15 @@ final class FaultyProxy implements AutoCloseable {
         return null;
     }
 
-    private HttpResponse<byte[]> send(HttpRequest request) {
-        try {
-            return client.send(request, HttpResponse.BodyHandlers.ofByteArray());
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new IllegalStateException("Interrupted while sending " + request, e);
-        }
+    private Answer send(Call call) {
+        return Http.send(HttpRequest.newBuilder(target.resolve(call.uri))
+                .method(call.method, HttpRequest.BodyPublishers.ofByteArray(call.body)));
     }
 
-    private static void answer(HttpExchange exchange, int status, byte[] body) throws IOException {
+    private static void answer(HttpExchange exchange, Answer answer) throws IOException {
+        byte[] body = exchange.getRequestMethod().equals("HEAD") ? new byte[0] : answer.body().getBytes(UTF_8);
         exchange.getResponseHeaders().set("Content-Type", "application/json");
-        exchange.sendResponseHeaders(status, body.length == 0 ? -1 : body.length);
+        exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
         if (body.length > 0) {
             exchange.getResponseBody().write(body);
         }

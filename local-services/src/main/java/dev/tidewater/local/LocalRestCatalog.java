@@ -1,19 +1,17 @@
 package dev.tidewater.local;
 
-import java.io.IOException;
-import java.io.UncheckedIOException;
-import java.net.URI;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import java.time.Duration;
+import java.util.List;
 import java.util.Map;
+import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.function.Consumer;
 import java.util.regex.Pattern;
+import org.jspecify.annotations.Nullable;
 
 /**
- * Iceberg's own REST catalog server on loopback, with a local warehouse, in a JVM of its own that ends when this one
- * does. Clients reach it through a proxy in this JVM, which injects faults. Each fault takes one request, in order.
+ * Iceberg's own REST catalog server on loopback, with its warehouse in a directory or on S3, in a JVM of its own that
+ * ends when this one does. Clients reach it through a proxy in this JVM, which injects faults. Each fault takes one
+ * request, in order.
  *
  * <pre>{@code
  * try (LocalRestCatalog rest = LocalRestCatalog.start()) {
@@ -26,15 +24,16 @@ public final class LocalRestCatalog implements AutoCloseable {
     /** In place of an HTTP status: the connection is closed without an answer. */
     public static final int NO_ANSWER = FaultyProxy.NO_ANSWER;
 
-    private static final Duration START_TIMEOUT = Duration.ofMinutes(2);
     private static final int GATEWAY_TIMEOUT = 504;
 
-    private final Path directory = Directories.temporary("rest-catalog");
-    private final JavaProcess server;
+    private final @Nullable PolarisRules polaris;
+    private final StorageServer server;
     private final FaultyProxy proxy;
 
     /** The requests that a fault can take. */
     public enum Request {
+        TOKEN("POST .*/oauth/tokens"),
+        CREDENTIALS("GET .*/tables/[^/]+/credentials"),
         CREATE_TABLE("POST .*/tables"),
         LOAD_TABLE("GET .*/tables/[^/]+"),
         COMMIT("POST .*/tables/[^/]+");
@@ -46,31 +45,45 @@ public final class LocalRestCatalog implements AutoCloseable {
         }
     }
 
-    private LocalRestCatalog() {
-        Path uriFile = directory.resolve("uri");
-        // By name, because this JVM lacks the classes that it refers to.
-        server = JavaProcess.of("dev.tidewater.local.internal.RestCatalogMain", ServerClassPath.of("rest-catalog"))
-                .flags(JavaProcess.QUICK_START)
-                .flags("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-Djava.io.tmpdir=" + directory)
-                .arguments(directory.toString(), uriFile.toString())
-                .start(directory.resolve("server.log"));
+    private LocalRestCatalog(List<String> storage, @Nullable PolarisRules polaris) {
+        this.polaris = polaris;
+        server = new StorageServer("RestCatalogMain", storage);
         try {
-            server.awaitUntil(() -> Files.exists(uriFile), START_TIMEOUT);
-            proxy = new FaultyProxy(URI.create(read(uriFile)));
+            proxy = new FaultyProxy(server.uri(), polaris == null ? FaultyProxy.Filter.NONE : polaris::apply);
         } catch (RuntimeException e) {
-            server.kill();
+            server.close();
             throw e;
         }
     }
 
     /** Starts an empty catalog in a temporary directory, which {@link #close()} deletes. */
     public static LocalRestCatalog start() {
-        return new LocalRestCatalog();
+        return new LocalRestCatalog(List.of(), null);
     }
 
-    /** The Iceberg catalog properties of a client. */
+    /** Starts an empty catalog in a new bucket, behind the {@linkplain PolarisRules rules of Apache Polaris}. */
+    public static LocalRestCatalog startLikePolaris(LocalS3 s3) {
+        String bucket = "warehouse-" + UUID.randomUUID();
+        s3.createBucket(bucket);
+        return new LocalRestCatalog(List.of(s3.endpoint(), bucket), new PolarisRules(s3));
+    }
+
+    /** What a client sets as {@code uri}. */
+    public String uri() {
+        return proxy.uri() + (polaris == null ? "" : PolarisRules.BASE_PATH);
+    }
+
+    /** The Iceberg catalog properties of a client. They hold no key to S3. */
     public Map<String, String> properties() {
-        return Map.of("type", "rest", "uri", proxy.uri());
+        return polaris == null ? Map.of("type", "rest", "uri", uri()) : PolarisRules.clientProperties(uri());
+    }
+
+    /** The rules in force, if this catalog was started {@linkplain #startLikePolaris like Polaris}. */
+    public PolarisRules polaris() {
+        if (polaris == null) {
+            throw new IllegalStateException("This catalog was not started like Polaris");
+        }
+        return polaris;
     }
 
     /** Answers the next such request with this status, and keeps it from the server. */
@@ -98,20 +111,11 @@ public final class LocalRestCatalog implements AutoCloseable {
     @Override
     public void close() {
         proxy.close();
-        server.kill();
-        Directories.delete(directory);
+        server.close();
     }
 
     private void inject(Request request, int status, Consumer<FaultyProxy.Delivery> delivery) {
         proxy.add(new FaultyProxy.Fault(request.pattern, status, delivery));
-    }
-
-    private static String read(Path file) {
-        try {
-            return Files.readString(file);
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
     }
 
     /** A commit that is still on its way. */
