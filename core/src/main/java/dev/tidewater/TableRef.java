@@ -2,9 +2,9 @@ package dev.tidewater;
 
 /**
  * A table of a {@link Catalog}. As a sink it appends, matching columns by name, and creates the namespace and the table
- * where they are missing. Each method returns a changed copy.
+ * where they are missing. As a source it is a {@link TableSource}. Each method returns a changed copy.
  */
-public interface TableRef extends Sink {
+public interface TableRef extends Sink, TableSource {
     /**
      * Sets how a new table is partitioned: {@code "region"}, {@code "day(ts)"}, {@code "bucket(16, id)"}. A table that
      * exists must already be partitioned so.

@@ -1,23 +1,35 @@
 package dev.tidewater.iceberg;
 
+import dev.tidewater.Source;
 import dev.tidewater.TableRef;
+import dev.tidewater.TableSource;
 import dev.tidewater.iceberg.internal.catalog.IcebergVersion;
 import dev.tidewater.iceberg.internal.commit.IcebergCommitter;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
+import dev.tidewater.iceberg.internal.read.IcebergSource;
+import dev.tidewater.spi.PushDownSource;
 import dev.tidewater.spi.SinkCommitter;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitReader;
+import java.time.Instant;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.expressions.Expression;
 
 /** A table of an {@link IcebergCatalog}, of format version 2 or 3. Each commit is one snapshot of its main branch. */
-public final class IcebergTable implements TableRef {
+public final class IcebergTable implements TableRef, PushDownSource {
     private static final long serialVersionUID = 1L;
 
     private final TableSettings settings;
+    private final IcebergSource source;
 
     IcebergTable(TableSettings settings) {
         this.settings = settings;
+        this.source = new IcebergSource(settings.catalog(), settings.name());
     }
 
     /**
@@ -47,6 +59,76 @@ public final class IcebergTable implements TableRef {
     public SinkCommitter openCommitter(String pipeline, Schema input) {
         IcebergVersion.check();
         return IcebergCommitter.open(settings, pipeline, input);
+    }
+
+    @Override
+    public TableSource atSnapshot(long snapshotId) {
+        return source.atSnapshot(snapshotId);
+    }
+
+    @Override
+    public TableSource asOf(Instant time) {
+        return source.asOf(time);
+    }
+
+    @Override
+    public TableSource atTag(String tag) {
+        return source.atTag(tag);
+    }
+
+    @Override
+    public TableSource atBranch(String branch) {
+        return source.atBranch(branch);
+    }
+
+    @Override
+    public TableSource stream() {
+        return source.stream();
+    }
+
+    @Override
+    public TableSource streamFromNow() {
+        return source.streamFromNow();
+    }
+
+    @Override
+    public TableSource streamAfter(long snapshotId) {
+        return source.streamAfter(snapshotId);
+    }
+
+    @Override
+    public TableSource skipDeletesAndOverwrites() {
+        return source.skipDeletesAndOverwrites();
+    }
+
+    @Override
+    public Source metadata(String name) {
+        return source.metadata(name);
+    }
+
+    @Override
+    public Schema schema() {
+        return source.schema();
+    }
+
+    @Override
+    public Source pushDown(Set<String> columns, Expression filter) {
+        return source.pushDown(columns, filter);
+    }
+
+    @Override
+    public SplitEnumerator openEnumerator() {
+        return source.openEnumerator();
+    }
+
+    @Override
+    public SplitReader openReader() {
+        return source.openReader();
+    }
+
+    @Override
+    public SourcePosition compact(SourcePosition position) {
+        return source.compact(position);
     }
 
     @Override

@@ -5,7 +5,7 @@ import java.util.concurrent.AbstractExecutorService;
 import java.util.concurrent.TimeUnit;
 
 /** Iceberg waits for its pools by sleeping 10 ms at a time, several times in a commit. Work done at once needs no wait. */
-final class SameThreadExecutor extends AbstractExecutorService {
+public final class SameThreadExecutor extends AbstractExecutorService {
     @Override
     public void execute(Runnable task) {
         task.run();

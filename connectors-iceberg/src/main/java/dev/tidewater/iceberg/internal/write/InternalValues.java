@@ -10,7 +10,7 @@ import org.apache.iceberg.util.ByteBuffers;
 import org.jspecify.annotations.Nullable;
 
 /** Single values as Iceberg's transforms and defaults hold them: dates and times are numbers, and fixed is a buffer. */
-final class InternalValues {
+public final class InternalValues {
     private InternalValues() {}
 
     /** Returns the value of a row that is not null. */
@@ -25,7 +25,7 @@ final class InternalValues {
         return value instanceof byte[] fixed ? ByteBuffer.wrap(fixed) : value;
     }
 
-    static void append(Column column, @Nullable Object value) {
+    public static void append(Column column, @Nullable Object value) {
         if (value instanceof Integer number) {
             ((IntColumn) column).append(number);
         } else if (value instanceof Long number) {

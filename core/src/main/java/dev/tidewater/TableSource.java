@@ -1,0 +1,52 @@
+package dev.tidewater;
+
+import java.time.Instant;
+
+/**
+ * A table as a source. By default it is bounded, and reads the main branch as it is when the run is submitted. A later
+ * run of a pipeline that appends reads only what has been appended to the table since. Each method returns a changed
+ * copy.
+ *
+ * <p>The schema is looked up when it is first needed, and this object then keeps it.
+ */
+public interface TableSource extends Source {
+    /** Reads this snapshot, with the schema that it had. */
+    TableSource atSnapshot(long snapshotId);
+
+    /** Reads the snapshot that was current at this time, with the schema that it had. */
+    TableSource asOf(Instant time);
+
+    /** Reads the snapshot that a tag names, with the schema that it had. */
+    TableSource atTag(String tag);
+
+    /** Reads or streams a branch, with the table's present schema. */
+    TableSource atBranch(String branch);
+
+    /** Reads the present contents, and then every append, until the run is stopped. */
+    TableSource stream();
+
+    /** Reads every append after the pipeline's very first start. */
+    TableSource streamFromNow();
+
+    /** Reads every append after this snapshot. It applies only to the pipeline's very first start. */
+    TableSource streamAfter(long snapshotId);
+
+    /**
+     * Passes over snapshots that delete or overwrite rows, where a stream or a later run would otherwise fail. The rows
+     * that such a snapshot adds are passed over too.
+     */
+    TableSource skipDeletesAndOverwrites();
+
+    /** One of Iceberg's metadata tables, by name: {@code history}, {@code partitions}, {@code refs} and so on. */
+    Source metadata(String name);
+
+    /** A row for each data file and delete file. */
+    default Source files() {
+        return metadata("files");
+    }
+
+    /** A row for each snapshot that has not expired. */
+    default Source snapshots() {
+        return metadata("snapshots");
+    }
+}
