@@ -5,9 +5,11 @@ import dev.tidewater.internal.transform.Drop;
 import dev.tidewater.internal.transform.Filter;
 import dev.tidewater.internal.transform.MapText;
 import dev.tidewater.internal.transform.Preview;
+import dev.tidewater.internal.transform.PushDown;
 import dev.tidewater.internal.transform.Rename;
 import dev.tidewater.internal.transform.Select;
 import dev.tidewater.internal.transform.WithColumn;
+import dev.tidewater.spi.PushDownSource;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.util.List;
@@ -132,7 +134,7 @@ public final class Flow implements Serializable {
 
     /** As {@link #show(int)}, on this stream. */
     public void show(int rows, PrintStream out) {
-        out.print(Preview.of(this, rows));
+        out.print(Preview.of(pushedDown(), rows));
         out.flush();
     }
 
@@ -151,10 +153,28 @@ public final class Flow implements Serializable {
         return transforms;
     }
 
-    /** The plan so far, a line for each step. */
+    /**
+     * A flow of the same rows, whose source has been told which columns and rows the leading steps need, if it is a
+     * {@link PushDownSource}. Engines call this; it may look up the source's schema.
+     */
+    public Flow pushedDown() {
+        if (!(source instanceof PushDownSource narrowable)) {
+            return this;
+        }
+        PushDown.Plan plan = PushDown.plan(narrowable, transforms);
+        return new Flow(name, plan.source(), plan.transforms());
+    }
+
+    /** The plan so far, a line for each step. It shows what is pushed down, if the source's schema can be had. */
     @Override
     public String toString() {
-        StringBuilder plan = new StringBuilder("Pipeline '" + name + "'\n  read " + source);
+        Source read;
+        try {
+            read = pushedDown().source;
+        } catch (PipelineException notYet) {
+            read = source;
+        }
+        StringBuilder plan = new StringBuilder("Pipeline '" + name + "'\n  read " + read);
         transforms.forEach(transform -> plan.append("\n  ").append(transform));
         return plan.toString();
     }

@@ -95,6 +95,12 @@ public final class Pipeline implements Serializable {
         return flow;
     }
 
+    /** The same pipeline, with its flow {@linkplain Flow#pushedDown() pushed down}. */
+    public Pipeline pushedDown() {
+        Flow pushed = flow.pushedDown();
+        return pushed == flow ? this : new Pipeline(pushed, sink, commitInterval, retryLimit);
+    }
+
     /** Where the rows go. */
     public Sink sink() {
         return sink;

@@ -52,6 +52,11 @@ public final class Formula {
         return root.type();
     }
 
+    /** Whether the result is a column of the input, or a field of a struct in it, as it is. */
+    public boolean isColumn() {
+        return root instanceof ColumnRef;
+    }
+
     /** Returns a value for each row. The column may be one of the batch's, and is valid until the next call. */
     public Column evaluate(Batch batch) {
         if (allRows.length < batch.size()) {
