@@ -100,7 +100,8 @@ class FollowingTest {
 
     @Test
     void aStreamFollowsABranch() {
-        words.table.manageSnapshots().createBranch("audit", words.appendWords(0, 2)).commit();
+        long first = words.appendWords(0, 2);
+        words.table.manageSnapshots().createBranch("audit", first).commit();
         run(flow(words.source().atBranch("audit").stream()), sink);
         words.appendWords(100, 102);
         words.table.newAppend().appendFile(words.words(2, 4)).toBranch("audit").commit();
