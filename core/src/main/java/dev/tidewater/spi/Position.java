@@ -22,6 +22,11 @@ public record Position(String owner, long generation, String commitId, String de
         return PositionJson.read(json);
     }
 
+    /** The same commit, with other progress. */
+    public Position withSource(SourcePosition newSource) {
+        return new Position(owner, generation, commitId, destination, newSource);
+    }
+
     /** The stored form: one line of versioned JSON. */
     public String toJson() {
         return PositionJson.write(this);

@@ -17,6 +17,18 @@ public interface SinkWriter extends AutoCloseable {
      */
     void write(Batch batch);
 
+    /**
+     * Takes rows, with the envelopes of the records that they came from. An empty batch may be of any schema.
+     *
+     * @return how many tombstones among those records it has relayed
+     */
+    default int write(Batch batch, Envelopes envelopes) {
+        if (batch.size() > 0) {
+            write(batch);
+        }
+        return 0;
+    }
+
     /** Whether enough has been staged, such as a file of the target size, to commit before the interval is over. */
     boolean isFull();
 

@@ -27,6 +27,13 @@ public interface SplitReader extends AutoCloseable {
         /** Passes rows on, and counts them as read. The batch's columns are free again on return. */
         void emit(Batch batch);
 
+        /** As {@link #emit(Batch)}, with what a sink may relay. The batch is empty if its records gave no rows. */
+        default void emit(Batch batch, Envelopes envelopes) {
+            if (batch.size() > 0) {
+                emit(batch);
+            }
+        }
+
         /** Reports the next offset to read, at most the range's end, also when no row came of the offsets before it. */
         void advance(String split, long nextOffset);
 

@@ -10,6 +10,6 @@ import dev.tidewater.Sink;
  * older task can commit, and {@link SinkCommitter#position()} has the final offsets, which may be past those of the
  * position that was passed in. With the same generation it follows the tasks' own commits, which may be further on
  * already; it need only store a changed identity, and forget the splits that {@link dev.tidewater.Source#compact} has
- * dropped.
+ * dropped. The expected position then includes the tasks' progress, so it differs from the next in just those ways.
  */
 public interface TransactionalSink extends Sink {}

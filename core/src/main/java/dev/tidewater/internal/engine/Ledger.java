@@ -95,10 +95,14 @@ public final class Ledger implements AutoCloseable {
     }
 
     public void commit(List<TaskResult> results) {
-        Position next = Positions.next(lastStored(), compact(Positions.advanced(lastStored(), results)));
+        SourcePosition advanced = Positions.advanced(lastStored(), results);
+        Position next = Positions.next(lastStored(), compact(advanced));
+        // A transactional sink holds the tasks' progress already, and learns from it what was compacted.
+        Position expected =
+                pipeline.sink() instanceof TransactionalSink ? lastStored().withSource(advanced) : lastStored();
         OptionalLong snapshot;
         try {
-            snapshot = store(Optional.of(lastStored()), next, staged(results));
+            snapshot = store(Optional.of(expected), next, staged(results));
         } catch (PositionConflictException e) {
             // The files stay: an earlier try of this very commit may have landed just before the other one.
             throw explainConflict(results);

@@ -8,6 +8,7 @@ import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.MemoryBudget;
+import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SplitRange;
@@ -244,6 +245,23 @@ public final class Task implements AutoCloseable {
     private final class ReaderOutput implements SplitReader.Output {
         @Override
         public void emit(Batch read) {
+            Batch batch = transform(read);
+            if (batch.size() > 0) {
+                writer.write(batch);
+                add(Counter.ROWS_WRITTEN, batch.size());
+            }
+        }
+
+        @Override
+        public void emit(Batch read, Envelopes envelopes) {
+            Batch batch = transform(read);
+            int tombstones = writer.write(batch, envelopes);
+            add(Counter.ROWS_WRITTEN, batch.size() + tombstones);
+            // The source counts every tombstone as dropped.
+            add(Counter.ROWS_DROPPED, -tombstones);
+        }
+
+        private Batch transform(Batch read) {
             add(Counter.ROWS_READ, read.size());
             Batch batch = read;
             for (int i = 0; i < stages.size() && batch.size() > 0; i++) {
@@ -251,10 +269,7 @@ public final class Task implements AutoCloseable {
                 batch = stages.get(i).apply(batch);
                 add(Counter.ROWS_DROPPED, Math.max(0, before - batch.size()));
             }
-            if (batch.size() > 0) {
-                writer.write(batch);
-                add(Counter.ROWS_WRITTEN, batch.size());
-            }
+            return batch;
         }
 
         @Override
