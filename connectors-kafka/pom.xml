@@ -29,6 +29,11 @@
 
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-engine-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-local-services</artifactId>
       <scope>test</scope>
     </dependency>

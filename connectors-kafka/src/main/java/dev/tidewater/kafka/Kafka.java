@@ -1,5 +1,6 @@
 package dev.tidewater.kafka;
 
+import dev.tidewater.kafka.internal.Chores;
 import dev.tidewater.kafka.internal.Connection;
 import dev.tidewater.kafka.internal.TopicSelection;
 import java.io.Serializable;
@@ -30,7 +31,7 @@ public final class Kafka implements Serializable {
     }
 
     /**
-     * Passes a property to Kafka's consumer and admin clients. Its value is never printed.
+     * Passes a property to Kafka's consumer, producer and admin clients. Its value is never printed.
      *
      * @throws IllegalArgumentException for a property that the connector must set itself, such as
      *     {@code auto.offset.reset}; the message says what to use instead
@@ -44,7 +45,7 @@ public final class Kafka implements Serializable {
         return new Kafka(connection.with(properties));
     }
 
-    /** One topic, which must exist when the pipeline starts. */
+    /** One topic, to read or to write. One that is read must exist when the pipeline starts. */
     public KafkaTopics topic(String name) {
         return topics(name);
     }
@@ -59,9 +60,35 @@ public final class Kafka implements Serializable {
         return new KafkaTopics(connection, new TopicSelection.Named(names));
     }
 
-    /** Every topic whose whole name matches, now or later, except Kafka's internal ones. */
+    /** Every topic whose whole name matches, now or later, except internal ones. */
     public KafkaTopics topicsMatching(String regex) {
         return new KafkaTopics(connection, new TopicSelection.Matching(Pattern.compile(regex)));
+    }
+
+    /** Creates a topic with the brokers' default replication, and returns false if there is one of that name already. */
+    public boolean createTopic(String name, int partitions) {
+        if (partitions < 1) {
+            throw new IllegalArgumentException("A topic needs at least one partition, and " + partitions + " is less");
+        }
+        return Chores.createTopic(connection, name, partitions);
+    }
+
+    /** The names of the topics, sorted, without the internal ones. */
+    public List<String> listTopics() {
+        return Chores.listTopics(connection);
+    }
+
+    /** Sends a few messages without keys, in order, to one partition, and waits for them. A missing topic is created. */
+    public void produce(String topic, String... messages) {
+        Chores.produce(connection, topic, List.of(messages));
+    }
+
+    /** The last committed messages of a topic, oldest first. Partitions are merged by timestamp. */
+    public List<Message> tail(String topic, int count) {
+        if (count < 0) {
+            throw new IllegalArgumentException("The number of messages cannot be " + count);
+        }
+        return Chores.tail(connection, topic, count);
     }
 
     @Override

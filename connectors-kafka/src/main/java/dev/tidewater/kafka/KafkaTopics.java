@@ -8,11 +8,14 @@ import dev.tidewater.kafka.internal.Connection;
 import dev.tidewater.kafka.internal.ExtraColumn;
 import dev.tidewater.kafka.internal.KafkaEnumerator;
 import dev.tidewater.kafka.internal.KafkaReader;
+import dev.tidewater.kafka.internal.MessageLayout;
 import dev.tidewater.kafka.internal.RowLayout;
 import dev.tidewater.kafka.internal.Span;
 import dev.tidewater.kafka.internal.TopicSelection;
+import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
+import dev.tidewater.spi.TransactionalSink;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -23,7 +26,7 @@ import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Kafka topics as a source. It is immutable: each method returns a changed copy.
+ * Kafka topics as a source, or one topic as a {@linkplain KafkaSink sink}. It is immutable: each method returns a changed copy.
  *
  * <pre>{@code
  * kafka.topic("clicks")
@@ -36,7 +39,7 @@ import org.jspecify.annotations.Nullable;
  * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
  * its beginning. An {@code endAt} method makes the stream end by itself.
  */
-public final class KafkaTopics implements Source {
+public final class KafkaTopics implements Source, TransactionalSink {
     private static final long serialVersionUID = 1L;
     private static final String COLUMN_PREFIX = "kafka_";
     private static final String KEY_COLUMN = COLUMN_PREFIX + "key";
@@ -64,7 +67,7 @@ public final class KafkaTopics implements Source {
         this.span = span;
     }
 
-    /** How a message's value becomes a row. A message without a value is counted as a tombstone, and gives no row. */
+    /** How a message's value becomes a row, or a row a value. A message without a value, a tombstone, gives no row. */
     public KafkaTopics format(Format valueFormat) {
         return new KafkaTopics(connection, topics, Objects.requireNonNull(valueFormat), extras, span);
     }
@@ -169,6 +172,41 @@ public final class KafkaTopics implements Source {
         return with(span.skippingLostOffsets());
     }
 
+    /** See {@link KafkaSink#keyFrom(String)}. */
+    public KafkaSink keyFrom(String column) {
+        return sink().keyFrom(column);
+    }
+
+    /** See {@link KafkaSink#keyFrom(Format)}. */
+    public KafkaSink keyFrom(Format keyFormat) {
+        return sink().keyFrom(keyFormat);
+    }
+
+    /** See {@link KafkaSink#headersFrom(String)}. */
+    public KafkaSink headersFrom(String column) {
+        return sink().headersFrom(column);
+    }
+
+    /** See {@link KafkaSink#timestampFrom(String)}. */
+    public KafkaSink timestampFrom(String column) {
+        return sink().timestampFrom(column);
+    }
+
+    /** See {@link KafkaSink#partitionFrom(String)}. */
+    public KafkaSink partitionFrom(String column) {
+        return sink().partitionFrom(column);
+    }
+
+    /** See {@link KafkaSink#rowsOnly()}. */
+    public KafkaSink rowsOnly() {
+        return sink().rowsOnly();
+    }
+
+    @Override
+    public SinkCommitter openCommitter(String pipeline, Schema input) {
+        return sink().openCommitter(pipeline, input);
+    }
+
     @Override
     public Schema schema() {
         return layout().schema();
@@ -191,6 +229,18 @@ public final class KafkaTopics implements Source {
         extras.forEach(extra -> parts.add("with " + extra.name()));
         parts.add(span.toString());
         return String.join(", ", parts);
+    }
+
+    private KafkaSink sink() {
+        if (!(topics instanceof TopicSelection.Named named) || named.names().size() != 1) {
+            throw new PipelineException("A Kafka sink is one topic, and cannot be " + topics + ".");
+        }
+        if (!extras.isEmpty() || !span.equals(Span.EVERYTHING)) {
+            throw new PipelineException("The options withKey, withMetadata, startAt, endAt and skipLostOffsets are for"
+                    + " reading, and " + topics + " is a sink. For a key, use keyFrom(column).");
+        }
+        KafkaSink sink = new KafkaSink(connection, named.names().get(0), MessageLayout.DEFAULT);
+        return format == null ? sink : sink.format(format);
     }
 
     private RowLayout layout() {

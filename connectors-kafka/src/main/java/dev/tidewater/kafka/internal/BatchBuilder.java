@@ -60,11 +60,11 @@ final class BatchBuilder {
     }
 
     /** Hands over the rows and their counts, and starts again. */
-    void emit(String split, SplitReader.Output output) {
-        if (offsets.size() > 0) {
+    void emit(String split, Messages messages, SplitReader.Output output) {
+        if (!messages.inOrder().isEmpty()) {
             List<Column> columns = new ArrayList<>(decoder.columns());
             columns.addAll(extraColumns);
-            output.emit(new Batch(schema, columns, split, offsets));
+            output.emit(new Batch(schema, columns, split, offsets), messages);
             long skippedFields = decoder.skippedFields();
             for (ExtraColumn.Filler filler : fillers) {
                 skippedFields += filler.takeSkippedFields();

@@ -7,21 +7,29 @@ import java.util.Collection;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
+import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
+import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
+import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
+import org.apache.kafka.common.config.ConfigResource;
+import org.apache.kafka.common.errors.AuthorizationException;
+import org.apache.kafka.common.errors.TopicExistsException;
 import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
 
 /**
@@ -65,7 +73,7 @@ final class Brokers implements AutoCloseable {
                 throw new PipelineException(connection + " has no " + new TopicSelection.Named(missing)
                         + ". Check the name, or create the topic first.");
             }
-            pause();
+            pause(MILLIS_BETWEEN_LOOKS);
         }
     }
 
@@ -89,16 +97,83 @@ final class Brokers implements AutoCloseable {
         };
     }
 
+    Optional<TopicDescription> find(String topic) {
+        return ifItExists(topic, Objects.requireNonNull(describe(List.of(topic)).get(topic)));
+    }
+
+    /** A missing topic is created with the brokers' own defaults. */
+    TopicDescription findOrCreate(String topic) {
+        return find(topic).orElseGet(() -> {
+            create(new NewTopic(topic, Optional.empty(), Optional.empty()));
+            return existing(topic);
+        });
+    }
+
+    /** Creates a topic unless it exists, waits until the brokers know of it, and returns whether it was created. */
+    boolean create(NewTopic topic) {
+        boolean created = true;
+        try {
+            await(
+                    admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(timeoutMillis))
+                            .all(),
+                    "creating topic '" + topic.name() + "'");
+        } catch (PipelineException e) {
+            if (!(e.getCause() instanceof TopicExistsException)) {
+                throw e;
+            }
+            created = false;
+        }
+        long deadline = System.nanoTime() + connection.patience().toNanos();
+        while (find(topic.name()).isEmpty() && System.nanoTime() < deadline) {
+            pause(MILLIS_BETWEEN_LOOKS / 10);
+        }
+        return created;
+    }
+
+    /** A topic's configuration, or none if the user may not see it. */
+    Map<String, String> config(String topic) {
+        List<ConfigResource> resource = List.of(new ConfigResource(ConfigResource.Type.TOPIC, topic));
+        DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
+        Map<String, String> config = new HashMap<>();
+        try {
+            await(admin.describeConfigs(resource, options).all(), "reading the configuration of topic '" + topic + "'")
+                    .values()
+                    .forEach(found -> found.entries().forEach(entry -> config.put(entry.name(), entry.value())));
+        } catch (PipelineException e) {
+            if (!(e.getCause() instanceof AuthorizationException)) {
+                throw e;
+            }
+        }
+        return config;
+    }
+
+    /** On return, the producers that had these ids can commit no more, and their transactions have ended. */
+    void fence(Collection<String> transactionalIds) {
+        await(
+                admin.fenceProducers(transactionalIds, new FenceProducersOptions().timeoutMs(timeoutMillis))
+                        .all(),
+                "fencing earlier writers");
+    }
+
+    /** The names of all topics but Kafka's internal ones, and those that hold positions. */
+    List<String> names() {
+        ListTopicsOptions options = new ListTopicsOptions().listInternal(false).timeoutMs(timeoutMillis);
+        return await(admin.listTopics(options).names(), "reading the list of topics").stream()
+                .filter(name -> !name.startsWith(Destination.POSITIONS_PREFIX))
+                .toList();
+    }
+
+    TopicDescription existing(String topic) {
+        return topics(new TopicSelection.Named(List.of(topic))).get(0);
+    }
+
     @Override
     public void close() {
         admin.close(Duration.ZERO);
     }
 
     private List<String> matching(TopicSelection selection) {
-        ListTopicsOptions options = new ListTopicsOptions().listInternal(false).timeoutMs(timeoutMillis);
-        return await(admin.listTopics(options).names(), "reading the list of topics").stream()
-                .filter(selection::includes)
-                .toList();
+        return names().stream().filter(selection::includes).toList();
     }
 
     private Optional<TopicDescription> ifItExists(String topic, KafkaFuture<TopicDescription> answer) {
@@ -122,9 +197,9 @@ final class Brokers implements AutoCloseable {
         }
     }
 
-    private void pause() {
+    private void pause(long millis) {
         try {
-            Thread.sleep(MILLIS_BETWEEN_LOOKS);
+            Thread.sleep(millis);
         } catch (InterruptedException e) {
             throw Faults.of(connection, "reading a topic's partitions", e);
         }

@@ -10,8 +10,11 @@ import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.clients.consumer.KafkaConsumer;
+import org.apache.kafka.clients.producer.KafkaProducer;
+import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
 import org.apache.kafka.common.serialization.Deserializer;
 
@@ -19,20 +22,24 @@ import org.apache.kafka.common.serialization.Deserializer;
 public final class Connection implements Serializable {
     private static final long serialVersionUID = 1L;
     private static final String API_TIMEOUT = "default.api.timeout.ms";
+    private static final String REQUEST_TIMEOUT = "request.timeout.ms";
     private static final String ISOLATION_LEVEL = "isolation.level";
     private static final Duration DEFAULT_PATIENCE = Duration.ofSeconds(15);
 
     private static final String NO_GROUP = "no consumer group is used, because the position is stored in the sink";
-    private static final Map<String, String> REFUSED = Map.of(
-            "bootstrap.servers", "give the address to Kafka.at(...)",
-            "group.id", NO_GROUP,
-            "group.instance.id", NO_GROUP,
-            "group.protocol", NO_GROUP,
-            "enable.auto.commit", NO_GROUP,
-            "auto.offset.reset", "use startAt(...), startAtLatest() or skipLostOffsets()",
-            "allow.auto.create.topics", "reading never creates a topic",
-            "key.deserializer", "use withKey(...)",
-            "value.deserializer", "use format(...)");
+    private static final Map<String, String> REFUSED = Map.ofEntries(
+            Map.entry("bootstrap.servers", "give the address to Kafka.at(...)"),
+            Map.entry("group.id", NO_GROUP),
+            Map.entry("group.instance.id", NO_GROUP),
+            Map.entry("group.protocol", NO_GROUP),
+            Map.entry("enable.auto.commit", NO_GROUP),
+            Map.entry("auto.offset.reset", "use startAt(...), startAtLatest() or skipLostOffsets()"),
+            Map.entry("allow.auto.create.topics", "reading never creates a topic"),
+            Map.entry("key.deserializer", "use withKey(...)"),
+            Map.entry("value.deserializer", "use format(...)"),
+            Map.entry("key.serializer", "use keyFrom(...)"),
+            Map.entry("value.serializer", "use format(...)"),
+            Map.entry("transactional.id", "the sink derives its ids from the names of the pipeline and the topic"));
 
     private static final Map<String, String> CLIENT_DEFAULTS =
             Map.of("enable.metrics.push", "false", "metric.reporters", "");
@@ -50,6 +57,13 @@ public final class Connection implements Serializable {
             "max.partition.fetch.bytes", Integer.toString(2 << 20),
             // The consumer fetches ahead, also past a range's end, and a waiting fetch holds up its broker's next one.
             "fetch.max.wait.ms", "100");
+
+    private static final Map<String, String> PRODUCER_DEFAULTS = Map.of(
+            "send.buffer.bytes", "-1",
+            // A transaction that begins just after another is told to try again, and Kafka's default is 100 ms.
+            "retry.backoff.ms", "10",
+            // The most that brokers allow by default, so that a slow transform does not lose its transaction.
+            "transaction.timeout.ms", "900000");
 
     private final String servers;
     private final Map<String, String> properties;
@@ -110,7 +124,7 @@ public final class Connection implements Serializable {
 
     Admin openAdmin() {
         // The admin client refuses a default.api.timeout.ms below the time-out of one request.
-        Map<String, String> defaults = Map.of("request.timeout.ms", properties.getOrDefault(API_TIMEOUT, "30000"));
+        Map<String, String> defaults = Map.of(REQUEST_TIMEOUT, properties.getOrDefault(API_TIMEOUT, "30000"));
         try {
             return Admin.create(configuration(defaults));
         } catch (KafkaException e) {
@@ -121,6 +135,47 @@ public final class Connection implements Serializable {
     Consumer<ByteBuffer, ByteBuffer> openConsumer(Deserializer<ByteBuffer> values) {
         Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
         configuration.putIfAbsent(ISOLATION_LEVEL, isolation().toString());
+        return openConsumer(configuration, values);
+    }
+
+    /** A consumer for short reads up to a known end, which must not wait for more. */
+    Consumer<ByteBuffer, ByteBuffer> openLogReader(IsolationLevel isolation) {
+        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+        configuration.putAll(
+                Map.of(ISOLATION_LEVEL, isolation.toString(), "fetch.max.wait.ms", "5", "fetch.min.bytes", "1"));
+        return openConsumer(configuration, new ByteBufferDeserializer());
+    }
+
+    Producer<byte[], byte[]> openProducer(Map<String, String> defaults) {
+        Map<String, Object> configuration = configuration(defaults);
+        PRODUCER_DEFAULTS.forEach(configuration::putIfAbsent);
+        configuration.putIfAbsent(REQUEST_TIMEOUT, Long.toString(patience().toMillis()));
+        long request =
+                Long.parseLong(String.valueOf(configuration.get(REQUEST_TIMEOUT)).trim());
+        String twoTries = Long.toString(2 * request + 1000);
+        configuration.putIfAbsent("delivery.timeout.ms", twoTries);
+        configuration.putIfAbsent("max.block.ms", twoTries);
+        try {
+            return new KafkaProducer<>(configuration, new ByteArraySerializer(), new ByteArraySerializer());
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(this, e);
+        }
+    }
+
+    /** An interrupted client would throw from its {@code close()}. */
+    static void closeDespiteInterrupt(Runnable close) {
+        boolean interrupted = Thread.interrupted();
+        try {
+            close.run();
+        } finally {
+            if (interrupted) {
+                Thread.currentThread().interrupt();
+            }
+        }
+    }
+
+    private Consumer<ByteBuffer, ByteBuffer> openConsumer(
+            Map<String, Object> configuration, Deserializer<ByteBuffer> values) {
         try {
             return new KafkaConsumer<>(configuration, new ByteBufferDeserializer(), values);
         } catch (KafkaException e) {

@@ -7,12 +7,19 @@ import java.util.List;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.CorruptRecordException;
 import org.apache.kafka.common.errors.InterruptException;
+import org.apache.kafka.common.errors.InvalidPidMappingException;
+import org.apache.kafka.common.errors.InvalidProducerEpochException;
 import org.apache.kafka.common.errors.InvalidTopicException;
+import org.apache.kafka.common.errors.InvalidTxnStateException;
+import org.apache.kafka.common.errors.OutOfOrderSequenceException;
+import org.apache.kafka.common.errors.ProducerFencedException;
 import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TransactionAbortableException;
+import org.apache.kafka.common.errors.TransactionAbortedException;
 
 /** What can go wrong with Kafka, in the user's terms, and whether trying again can help. */
 final class Faults {
-    private static final String HOW_TO_RESET =
+    static final String HOW_TO_RESET =
             " To start afresh, run under a new pipeline name: it begins at the chosen start, and keeps the rows that"
                     + " were already written.";
 
@@ -28,6 +35,37 @@ final class Faults {
         return mayPass(fault)
                 ? new TransientException(connection + " did not answer while " + what, fault)
                 : new PipelineException(connection + " failed while " + what, fault);
+    }
+
+    /** Translates what a producer threw. It reports an earlier message's fault as the cause of its own. */
+    static PipelineException ofWriting(Connection connection, String doing, Throwable fault) {
+        if (isFenced(fault)) {
+            return new TransientException(
+                    connection + " ended a transaction while " + doing + ", because it timed out or another task took"
+                            + " over: " + reasons(fault),
+                    fault);
+        }
+        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+            if (mayPass(cause)
+                    || cause instanceof TransactionAbortableException
+                    || cause instanceof TransactionAbortedException
+                    || cause instanceof OutOfOrderSequenceException) {
+                return new TransientException(connection + " failed while " + doing + ": " + reasons(fault), fault);
+            }
+        }
+        return of(connection, doing, fault);
+    }
+
+    static boolean isFenced(Throwable fault) {
+        for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
+            if (cause instanceof ProducerFencedException
+                    || cause instanceof InvalidProducerEpochException
+                    || cause instanceof InvalidPidMappingException
+                    || cause instanceof InvalidTxnStateException) {
+                return true;
+            }
+        }
+        return false;
     }
 
     /** Kafka calls corruption retriable, but the same bytes would come again. */

@@ -92,15 +92,11 @@ public final class KafkaReader implements SplitReader {
 
     @Override
     public void close() {
-        // An interrupted consumer would throw from close().
-        boolean interrupted = Thread.interrupted();
-        try (guard) {
-            consumer.close(CloseOptions.timeout(Duration.ZERO));
-        } finally {
-            if (interrupted) {
-                Thread.currentThread().interrupt();
+        Connection.closeDespiteInterrupt(() -> {
+            try (guard) {
+                consumer.close(CloseOptions.timeout(Duration.ZERO));
             }
-        }
+        });
     }
 
     private ConsumerRecords<ByteBuffer, ByteBuffer> fetch(Duration timeout, Output output) {
@@ -131,20 +127,21 @@ public final class KafkaReader implements SplitReader {
     }
 
     private void read(Cursor cursor, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, Output output) {
-        for (ConsumerRecord<ByteBuffer, ByteBuffer> message : messages) {
-            if (message.offset() >= cursor.end) {
-                break;
-            }
+        int first = 0;
+        int next = 0;
+        while (next < messages.size() && messages.get(next).offset() < cursor.end) {
+            ConsumerRecord<ByteBuffer, ByteBuffer> message = messages.get(next++);
             try {
                 batch.add(message);
             } catch (BadRecordException e) {
                 throw e.at(cursor.id, message.offset());
             }
             if (batch.isFull()) {
-                batch.emit(cursor.id, output);
+                batch.emit(cursor.id, new Messages(messages.subList(first, next)), output);
+                first = next;
             }
         }
-        batch.emit(cursor.id, output);
+        batch.emit(cursor.id, new Messages(messages.subList(first, next)), output);
         if (!messages.isEmpty()) {
             moveTo(cursor, messages.get(messages.size() - 1).offset() + 1, output);
         }

@@ -1,0 +1,167 @@
+package dev.tidewater.kafka.internal;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.PipelineException;
+import dev.tidewater.column.Batch;
+import dev.tidewater.column.BytesColumn;
+import dev.tidewater.spi.Envelopes;
+import java.nio.ByteBuffer;
+import java.util.List;
+import java.util.Map;
+import java.util.concurrent.ThreadLocalRandom;
+import org.apache.iceberg.Schema;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.common.errors.RecordTooLargeException;
+import org.apache.kafka.common.header.Header;
+import org.jspecify.annotations.Nullable;
+
+/** Turns rows into messages, and sends them in a transaction. One thread uses it. */
+final class MessageWriter {
+    private static final int LARGEST_BATCH = 512 << 10;
+    private static final int SMALLEST_BATCH = 16 << 10;
+    private static final long LARGEST_BUFFER = 32 << 20;
+
+    private final String topic;
+    private final SinkTopics.Facts facts;
+    private final MessageColumns columns;
+    private final boolean relays;
+    private final int batchBytes;
+    private final long bufferBytes;
+    // For rows with no key and no origin. It moves on with each batch of rows, so the producer's batches fill up.
+    private int spreadPartition;
+    private long bytes;
+
+    MessageWriter(String topic, SinkTopics.Facts facts, MessageLayout layout, Schema input, long memoryLimit) {
+        this.topic = topic;
+        this.facts = facts;
+        this.columns = layout.bind(input);
+        this.relays = layout.relays();
+        this.spreadPartition = ThreadLocalRandom.current().nextInt(facts.partitions());
+        this.bufferBytes = Math.max(Math.min(memoryLimit, LARGEST_BUFFER), 2L * facts.maxMessageBytes());
+        // Every partition holds a whole batch of the buffer while it fills, and as many again should be in flight.
+        long share = Math.max(SMALLEST_BATCH, bufferBytes / 2 / facts.partitions());
+        this.batchBytes = (int) Math.min(Math.min(share, LARGEST_BATCH), facts.maxMessageBytes() / 2);
+    }
+
+    Map<String, String> producerDefaults() {
+        return Map.of(
+                "batch.size", Integer.toString(batchBytes),
+                "buffer.memory", Long.toString(bufferBytes),
+                "max.request.size", Integer.toString(Math.max(facts.maxMessageBytes(), 2 * LARGEST_BATCH)),
+                // No reader sees a message before the commit, which sends what is left, so waiting costs nothing.
+                "linger.ms", "100");
+    }
+
+    /** The bytes of keys and values since this was last asked. */
+    long takeBytes() {
+        long taken = bytes;
+        bytes = 0;
+        return taken;
+    }
+
+    /** Sends the rows, with the tombstones that lay between them in the source, and returns the number of those. */
+    int write(Batch batch, @Nullable Envelopes envelopes, Sender sender) {
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> origins =
+                relays && envelopes instanceof Messages messages ? messages.inOrder() : List.of();
+        spreadPartition = (spreadPartition + 1) % facts.partitions();
+        int tombstones = 0;
+        int next = 0;
+        if (batch.size() > 0) {
+            BytesColumn values = columns.load(batch);
+            for (int row = 0; row < batch.size(); row++) {
+                long offset = batch.offsets().get(row);
+                while (next < origins.size() && origins.get(next).offset() < offset) {
+                    tombstones += relayIfTombstone(origins.get(next++), batch.split(), sender);
+                }
+                boolean known = next < origins.size() && origins.get(next).offset() == offset;
+                try {
+                    send(message(row, MessageColumns.bytes(values, row), known ? origins.get(next) : null), sender);
+                } catch (BadRecordException e) {
+                    throw e.at(batch.split(), offset);
+                }
+            }
+        }
+        while (next < origins.size()) {
+            tombstones += relayIfTombstone(origins.get(next++), batch.split(), sender);
+        }
+        return tombstones;
+    }
+
+    private ProducerRecord<byte[], byte[]> message(
+            int row, byte @Nullable [] value, @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
+        byte[] key = origin == null || columns.hasKey() ? columns.key(row) : keyOf(origin);
+        Long timestamp = origin == null || columns.hasTimestamp() ? columns.timestamp(row) : timestampOf(origin);
+        Iterable<Header> headers = origin == null || columns.hasHeaders() ? columns.headers(row) : origin.headers();
+        Integer partition = columns.partition(row);
+        if (partition != null && (partition < 0 || partition >= facts.partitions())) {
+            throw new BadRecordException("the partition is " + partition + ", and topic '" + topic + "' has 0 to "
+                    + (facts.partitions() - 1));
+        }
+        // A chosen key is left to Kafka's partitioner, so that it lands where other producers would put it.
+        if (partition == null && (key == null || !columns.hasKey())) {
+            partition = origin == null ? spreadPartition : origin.partition() % facts.partitions();
+        }
+        return new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+    }
+
+    /** A tombstone has no columns, so it cannot follow rows whose key or partition comes from one. */
+    private int relayIfTombstone(ConsumerRecord<ByteBuffer, ByteBuffer> origin, String split, Sender sender) {
+        if (origin.value() != null || columns.hasKey() || columns.hasPartition()) {
+            return 0;
+        }
+        int partition = origin.partition() % facts.partitions();
+        Iterable<Header> headers = columns.hasHeaders() ? null : origin.headers();
+        try {
+            send(new ProducerRecord<>(topic, partition, timestampOf(origin), keyOf(origin), null, headers), sender);
+        } catch (BadRecordException e) {
+            throw e.at(split, origin.offset());
+        }
+        return 1;
+    }
+
+    private void send(ProducerRecord<byte[], byte[]> message, Sender sender) {
+        if (facts.compacted() && message.key() == null) {
+            throw new BadRecordException("the message has no key, which the compacted topic '" + topic + "' needs");
+        }
+        long size = (long) length(message.key()) + length(message.value());
+        bytes += size;
+        for (Header header : message.headers().toArray()) {
+            size += header.key().length() + length(header.value());
+        }
+        sender.begin();
+        if (size <= batchBytes) {
+            sender.send(message);
+            return;
+        }
+        // Only so large a message can be refused for its size. Waiting for the answer tells which one it was.
+        try {
+            sender.sendAndWait(List.of(message));
+        } catch (PipelineException e) {
+            if (e.getCause() instanceof RecordTooLargeException refusal) {
+                throw new BadRecordException("the message has " + size + " bytes, which is too large for topic '"
+                        + topic + "' or its producer (see max.message.bytes and max.request.size): "
+                        + refusal.getMessage());
+            }
+            throw e;
+        }
+    }
+
+    private static byte @Nullable [] keyOf(ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
+        ByteBuffer key = origin.key();
+        if (key == null) {
+            return null;
+        }
+        byte[] copy = new byte[key.remaining()];
+        key.get(key.position(), copy);
+        return copy;
+    }
+
+    private static @Nullable Long timestampOf(ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
+        return origin.timestamp() < 0 ? null : origin.timestamp();
+    }
+
+    private static int length(byte @Nullable [] bytes) {
+        return bytes == null ? 0 : bytes.length;
+    }
+}

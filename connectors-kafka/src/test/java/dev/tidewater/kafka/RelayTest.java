@@ -1,0 +1,74 @@
+package dev.tidewater.kafka;
+
+import static dev.tidewater.kafka.Topics.header;
+import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.tuple;
+
+import dev.tidewater.Counter;
+import dev.tidewater.Pipeline;
+import dev.tidewater.RunResult;
+import dev.tidewater.embedded.EmbeddedEngine;
+import dev.tidewater.local.LocalKafka;
+import dev.tidewater.text.Csv;
+import dev.tidewater.text.Text;
+import java.util.List;
+import java.util.Locale;
+import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.junit.jupiter.api.Test;
+
+class RelayTest {
+    private final Topics topics = new Topics(LocalKafka.shared());
+    private final Kafka kafka = topics.kafka();
+
+    @Test
+    void keepsKeysHeadersTimestampsPartitionsAndTombstonesThroughTransforms() {
+        String in = topics.create(2);
+        String out = topics.create(2);
+        topics.send(in, 0, 1000L, "a", "one", header("h", "1"), header("h", null));
+        topics.send(in, 0, 2000L, "b", "filtered");
+        topics.send(in, 0, 3000L, "a", null, header("why", "gone"));
+        topics.send(in, 0, 4000L, "c", " ");
+        topics.send(in, 0, 5000L, null, "two");
+        topics.send(in, 1, 6000L, "only a tombstone", null);
+
+        Pipeline relay = Pipeline.named("relay")
+                .read(kafka.topic(in).format(Text.utf8()))
+                .filter("value <> 'filtered'")
+                .mapText(message -> message.isBlank() ? null : message.toUpperCase(Locale.ROOT))
+                .write(kafka.topic(out).format(Text.utf8()));
+        RunResult result = EmbeddedEngine.create().run(relay);
+
+        assertThat(topics.read(out, 4))
+                .extracting(
+                        ConsumerRecord::partition,
+                        ConsumerRecord::timestamp,
+                        ConsumerRecord::key,
+                        ConsumerRecord::value,
+                        message -> List.of(message.headers().toArray()))
+                .containsExactly(
+                        tuple(0, 1000L, "a", "ONE", List.of(header("h", "1"), header("h", null))),
+                        tuple(0, 3000L, "a", null, List.of(header("why", "gone"))),
+                        tuple(0, 5000L, null, "TWO", List.of()),
+                        tuple(1, 6000L, "only a tombstone", null, List.of()));
+        assertThat(List.of(Counter.ROWS_READ, Counter.ROWS_WRITTEN, Counter.ROWS_DROPPED))
+                .map(result::count)
+                .containsExactly(6L, 4L, 2L);
+    }
+
+    @Test
+    void createsAMissingTopicAndResumesWhereItStopped() {
+        String in = Topics.newName();
+        String out = Topics.newName();
+        Pipeline relay = Pipeline.named("a name/with: signs")
+                .read(kafka.topic(in).format(Csv.of("id int, name string, department int")))
+                .write(kafka.topic(out).format(Csv.allColumns()));
+
+        kafka.produce(in, "0,Alice,0");
+        EmbeddedEngine.create().run(relay);
+        kafka.produce(in, "1,,1", "2,\"\",1");
+        EmbeddedEngine.create().run(relay);
+        EmbeddedEngine.create().run(relay);
+
+        assertThat(topics.values(out, 3)).containsExactly("0,Alice,0", "1,,1", "2,\"\",1");
+    }
+}
