@@ -27,6 +27,7 @@
     <module>formats-parquet</module>
     <module>connectors-kafka</module>
     <module>connectors-iceberg</module>
+    <module>connectors-files</module>
     <module>engine-embedded</module>
     <module>engine-flink</module>
     <module>engine-spark</module>
@@ -96,6 +97,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-kafka</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-connectors-files</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

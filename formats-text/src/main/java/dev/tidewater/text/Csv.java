@@ -1,13 +1,20 @@
 package dev.tidewater.text;
 
+import dev.tidewater.FileFormat;
 import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
+import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.CsvDecoder;
 import dev.tidewater.text.internal.CsvEncoder;
+import dev.tidewater.text.internal.CsvFiles;
+import dev.tidewater.text.internal.CsvOptions;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -21,7 +28,7 @@ import org.apache.iceberg.types.Types;
  * <p>An empty field is null, and {@code ""} is the empty string. A wrong number of fields, or a value that its column
  * cannot hold without loss or guesswork, makes the message a bad record.
  */
-public final class Csv implements Format {
+public final class Csv implements Format, FileFormat {
     private static final long serialVersionUID = 1L;
 
     private final Declaration declaration;
@@ -57,13 +64,30 @@ public final class Csv implements Format {
         return new Csv(Declaration.ofAllColumns(), ',');
     }
 
+    /**
+     * Reads files whose first row names the columns, and infers the types from all of their values when the pipeline
+     * starts. A column gets a type only if that changes none of its values; otherwise it is a string.
+     */
+    public static CsvWithHeader withHeader() {
+        return new CsvWithHeader(CsvOptions.Columns.INFERRED, Declaration.ofAllColumns());
+    }
+
+    /** Reads these columns of files whose first row names them, in whatever order. Other columns are skipped. */
+    public static CsvWithHeader withHeader(String schema) {
+        return new CsvWithHeader(CsvOptions.Columns.BY_NAME, of(schema).declaration);
+    }
+
     /** Sets what stands between fields: any ASCII character but a quote, a line break or NUL. The default is a comma. */
     public Csv separator(char character) {
+        return new Csv(declaration, checkSeparator(character));
+    }
+
+    static char checkSeparator(char character) {
         if (character > Byte.MAX_VALUE || "\"\r\n\0".indexOf(character) >= 0) {
             throw new IllegalArgumentException("The separator must be an ASCII character other than a quote, a line"
                     + " break or NUL, but is " + CsvDecoder.literal(character));
         }
-        return new Csv(declaration, character);
+        return character;
     }
 
     /**
@@ -102,6 +126,13 @@ public final class Csv implements Format {
     @Override
     public Encoder encoder(Schema input) {
         return new CsvEncoder(declaration.forWriting(input), separator, input);
+    }
+
+    @Override
+    public FileDecoder decoderFor(Supplier<List<FileInput>> files) {
+        return CsvFiles.of(
+                new CsvOptions(CsvOptions.Columns.BY_POSITION, declaration.forReading(this), separator, null, false),
+                files);
     }
 
     @Override

@@ -1,14 +1,20 @@
 package dev.tidewater.text;
 
+import dev.tidewater.FileFormat;
 import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
+import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.text.internal.JsonDecoder;
 import dev.tidewater.text.internal.JsonEncoder;
+import dev.tidewater.text.internal.JsonFiles;
 import dev.tidewater.text.internal.SkippedNames;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
+import java.util.List;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 
 /**
@@ -22,7 +28,7 @@ import org.apache.iceberg.Schema;
  * A value that its column cannot hold without loss or guesswork makes the message a bad record, as does nesting over
  * 1,000 levels deep.
  */
-public final class Json implements Format {
+public final class Json implements Format, FileFormat {
     private static final long serialVersionUID = 1L;
 
     private final Declaration declaration;
@@ -92,7 +98,13 @@ public final class Json implements Format {
     }
 
     @Override
+    public FileDecoder decoderFor(Supplier<List<FileInput>> files) {
+        return new JsonFiles(this, declaration.maxMessageBytes());
+    }
+
+    @Override
     public String toString() {
-        return (declaration.takesAllColumns() ? "Json.allColumns()" : "Json(" + Schemas.describe(schema()) + ")") + declaration.describeOptions();
+        return (declaration.takesAllColumns() ? "Json.allColumns()" : "Json(" + Schemas.describe(schema()) + ")")
+                + declaration.describeOptions();
     }
 }

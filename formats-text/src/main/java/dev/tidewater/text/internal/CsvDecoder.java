@@ -5,15 +5,13 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.value.Utf8;
 import java.util.Arrays;
-import org.apache.iceberg.types.Type;
 
 /** Reads one CSV record from each message. It splits before it converts, so a wrong field count is reported as such. */
 public final class CsvDecoder extends MessageDecoder {
-    private static final char[] USUAL_SEPARATORS = {',', ';', '\t', '|'};
+    static final String USUAL_SEPARATORS = ",;\t|";
 
     private final Field[] fields;
     private final CsvRecord record;
-    private byte[] unquoted = new byte[0];
 
     public CsvDecoder(Declaration declaration, char separator) {
         super(declaration);
@@ -57,33 +55,9 @@ public final class CsvDecoder extends MessageDecoder {
                     + (from == to ? " fields" : ": " + Utf8.quote(bytes, from, to)));
         }
         for (int i = 0; i < fields.length; i++) {
-            Field field = fields[i];
-            CsvRecord.Quoting quoting = record.quoting(i);
-            if (quoting == CsvRecord.Quoting.DOUBLED) {
-                appendUndoubled(field, bytes, record.start(i), record.end(i));
-            } else if (quoting == CsvRecord.Quoting.NONE && isEmpty(field, bytes, record.start(i), record.end(i))) {
-                field.appendNull("empty");
-            } else {
-                field.appendText(bytes, record.start(i), record.end(i));
-            }
+            record.appendTo(fields[i], i, bytes);
         }
         rows.endRow();
-    }
-
-    private boolean isEmpty(Field field, byte[] bytes, int from, int to) {
-        return record.skipPadding(bytes, from, to) == to
-                && (from == to || field.column.type().typeId() != Type.TypeID.STRING);
-    }
-
-    private void appendUndoubled(Field field, byte[] bytes, int from, int to) {
-        if (unquoted.length < to - from) {
-            unquoted = new byte[Math.max(to - from, unquoted.length + unquoted.length / 2)];
-        }
-        int length = 0;
-        for (int at = from; at < to; at += bytes[at] == '"' ? 2 : 1) {
-            unquoted[length++] = bytes[at];
-        }
-        field.appendText(unquoted, 0, length);
     }
 
     /** Looks for the usual reasons why a whole message does not fit. */
@@ -98,7 +72,7 @@ public final class CsvDecoder extends MessageDecoder {
         }
         CsvRecord line = record;
         if (!fits(line, bytes, from, lineEnd) && !fits(line, bytes, from, to)) {
-            for (char other : USUAL_SEPARATORS) {
+            for (char other : USUAL_SEPARATORS.toCharArray()) {
                 CsvRecord split = new CsvRecord(other, fields.length);
                 if (fields.length > 1 && fits(split, bytes, from, lineEnd)) {
                     advice = ". It seems to be separated by " + literal(other) + ": add .separator(" + literal(other)

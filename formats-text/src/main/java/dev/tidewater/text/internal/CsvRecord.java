@@ -3,6 +3,7 @@ package dev.tidewater.text.internal;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.value.Utf8;
 import dev.tidewater.value.Words;
+import org.apache.iceberg.types.Type;
 
 /** Finds the fields of one RFC 4180 record, and holds where they lie until the next. */
 final class CsvRecord {
@@ -11,6 +12,7 @@ final class CsvRecord {
     private final int[] ends;
     private final Quoting[] quoting;
     private boolean doubledQuote;
+    private byte[] unquoted = new byte[0];
 
     enum Quoting {
         NONE,
@@ -63,6 +65,22 @@ final class CsvRecord {
         return count;
     }
 
+    /** Appends one field of the record that was split last. */
+    void appendTo(Field field, int index, byte[] bytes) {
+        if (quoting[index] == Quoting.DOUBLED) {
+            appendUndoubled(field, bytes, starts[index], ends[index]);
+        } else if (quoting[index] == Quoting.NONE && isEmpty(field, bytes, starts[index], ends[index])) {
+            field.appendNull("empty");
+        } else {
+            field.appendText(bytes, starts[index], ends[index]);
+        }
+    }
+
+    /** Whether a field of the record that was split last has nothing but padding, in quotes or not. */
+    boolean isBlank(int index, byte[] bytes) {
+        return skipPadding(bytes, starts[index], ends[index]) == ends[index];
+    }
+
     static boolean isLineBreak(byte b) {
         return b == '\n' || b == '\r';
     }
@@ -74,6 +92,22 @@ final class CsvRecord {
             at++;
         }
         return at;
+    }
+
+    private boolean isEmpty(Field field, byte[] bytes, int from, int to) {
+        return skipPadding(bytes, from, to) == to
+                && (from == to || field.column.type().typeId() != Type.TypeID.STRING);
+    }
+
+    private void appendUndoubled(Field field, byte[] bytes, int from, int to) {
+        if (unquoted.length < to - from) {
+            unquoted = new byte[Math.max(to - from, unquoted.length + unquoted.length / 2)];
+        }
+        int length = 0;
+        for (int at = from; at < to; at += bytes[at] == '"' ? 2 : 1) {
+            unquoted[length++] = bytes[at];
+        }
+        field.appendText(unquoted, 0, length);
     }
 
     private int unquotedEnd(byte[] bytes, int from, int to, int field) {

@@ -20,7 +20,7 @@ public final class SkippedNames implements Serializable {
         if (hasRoom() && named.add(name)) {
             LoggerFactory.getLogger(SkippedNames.class)
                     .warn(
-                            "Skipping the JSON field {}, which is not in the schema.{}",
+                            "Skipping the field {}, which is not in the schema.{}",
                             name,
                             hasRoom() ? "" : " Further skipped fields are counted, but not named.");
         }

@@ -1,0 +1,5 @@
+/** Files on a local disk, a web server or S3. Start at {@link dev.tidewater.files.FileSet}. */
+@NullMarked
+package dev.tidewater.files;
+
+import org.jspecify.annotations.NullMarked;

@@ -1,0 +1,86 @@
+package dev.tidewater.text.internal;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Column;
+import dev.tidewater.column.LongColumn;
+import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.value.Utf8;
+import java.io.IOException;
+import java.util.List;
+
+/** Decodes the records that start in a range of a file's bytes. A row's offset is that of its first byte. */
+final class TextCursor implements FileDecoder.Cursor {
+    private final Pieces pieces;
+    private final Decoder decoder;
+    private final LongColumn offsets = new LongColumn();
+    private final long from;
+    private final long to;
+    private boolean started;
+    private boolean hasRecord;
+    private long bytesRead;
+
+    /** Takes pieces that start at or before the first record of the range. */
+    TextCursor(Pieces pieces, Decoder decoder, long from, long to) {
+        this.pieces = pieces;
+        this.decoder = decoder;
+        this.from = from;
+        this.to = to;
+    }
+
+    @Override
+    public long next() throws IOException {
+        if (!started) {
+            started = true;
+            hasRecord = pieces.firstRecord(from, to);
+        }
+        decoder.clear();
+        offsets.clear();
+        long first = pieces.offset();
+        while (hasRecord
+                && offsets.size() < FileDecoder.BATCH_ROWS
+                && pieces.offset() - first < FileDecoder.BATCH_BYTES) {
+            try {
+                decoder.decode(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
+            } catch (BadRecordException e) {
+                throw pieces.bad(explain(e.reason()));
+            }
+            offsets.append(pieces.offset());
+            hasRecord = pieces.nextRecord(to);
+        }
+        bytesRead = pieces.offset() - first;
+        return hasRecord ? pieces.offset() : to;
+    }
+
+    @Override
+    public List<Column> columns() {
+        return decoder.columns();
+    }
+
+    @Override
+    public LongColumn offsets() {
+        return offsets;
+    }
+
+    @Override
+    public long bytesRead() {
+        return bytesRead;
+    }
+
+    @Override
+    public long skippedFields() {
+        return decoder.skippedFields();
+    }
+
+    @Override
+    public void close() throws IOException {
+        pieces.close();
+    }
+
+    private String explain(String reason) {
+        String text = reason.replaceFirst("^the message", "the record")
+                .replace("one message must be one record", "each record must have a line to itself");
+        boolean valid = Utf8.validUntil(pieces.bytes, pieces.start, pieces.end) == pieces.end;
+        return valid ? text : text.replaceFirst("\\.?$", ".") + TextFiles.CHARSET_ADVICE;
+    }
+}
