@@ -5,15 +5,25 @@ import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.Sink;
 import dev.tidewater.Source;
+import dev.tidewater.column.JavaValues;
 import dev.tidewater.embedded.EmbeddedEngine;
+import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.engine.Assignment;
+import dev.tidewater.spi.engine.Task;
 import dev.tidewater.testkit.MemorySink;
 import dev.tidewater.testkit.Row;
 import dev.tidewater.value.Schemas;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Optional;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.apache.iceberg.AppendFiles;
@@ -93,6 +103,30 @@ final class SourceTable implements AutoCloseable {
 
     static RunResult run(Flow flow, Sink sink) {
         return EmbeddedEngine.create().parallelism(2).run(flow.write(sink));
+    }
+
+    static Discovery discover(Source source, SourcePosition stored) {
+        try (SplitEnumerator enumerator = source.openEnumerator()) {
+            return enumerator.discover(Optional.ofNullable(stored));
+        }
+    }
+
+    /** Reads ranges as a task does, with no coordinator. */
+    static List<Row> rowsOf(Source source, List<SplitRange> ranges) {
+        List<Row> rows = new ArrayList<>();
+        try (Task task = Task.handingOver(flow(source), batch -> {
+            for (int i = 0; i < batch.size(); i++) {
+                int row = i;
+                Object[] values = batch.columns().stream().map(column -> JavaValues.get(column, row)).toArray();
+                rows.add(Row.of(batch.split(), batch.offsets().get(row), values));
+            }
+        })) {
+            task.assign(ranges.stream().map(range -> new Assignment(range, range.to(), Map.of())).toList());
+            while (!task.isDone()) {
+                task.poll(Duration.ZERO);
+            }
+        }
+        return rows;
     }
 
     static List<List<Object>> values(MemorySink sink) {
@@ -204,7 +238,7 @@ final class SourceTable implements AutoCloseable {
     }
 
     void drop() {
-        connection.catalog().dropTable(TableIdentifier.parse(name));
+        connection.catalog().dropTable(TableIdentifier.parse(name), false);
     }
 
     @Override
