@@ -11,7 +11,7 @@
 
   <artifactId>tidewater-benchmarks</artifactId>
   <name>Tidewater benchmarks</name>
-  <description>Runs Tidewater and its peers on the same data, and checks their tables. Not published.</description>
+  <description>Runs Tidewater and its peers on the same data, and checks what they wrote. Not published.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

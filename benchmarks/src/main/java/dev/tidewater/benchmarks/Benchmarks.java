@@ -39,10 +39,17 @@ public final class Benchmarks {
                 Workload.PARALLELISM,
                 Runtime.version(),
                 String.join(" ", options.jvmFlags()));
-        try (LocalKafka kafka = LocalKafka.options().forThroughput().start(data)) {
-            Topic topic = Topic.prepare(kafka, data, options.shape(), options.messages());
-            System.out.printf("Topic %s is ready. Each table is checked before its result is shown.%n%n", topic.name());
-            new Race(options, home, scratch, kafka.bootstrapServers(), topic).run(new Report(System.out));
+        System.out.println("Each output is checked before its result is shown.");
+        try (LocalKafka kafka = LocalKafka.options()
+                .forThroughput()
+                // Or the system would still be writing out one contender's deleted topic while the next one runs.
+                .property("log.segment.delete.delay.ms", "100")
+                .start(data)) {
+            Race race = new Race(options, home, scratch, new Inputs(kafka, data, options.shape(), options.messages()));
+            for (Suite.Lineup lineup : options.lineups()) {
+                System.out.printf("%n== %s ==%n%n", lineup);
+                race.run(lineup, new Report(System.out));
+            }
         }
         Directories.delete(scratch);
     }

@@ -12,17 +12,18 @@ import java.nio.file.Path;
  * @param module its folder under {@code benchmarks/contenders}, whose build lists its class path
  */
 record Contender(String name, String module, String mainClass, Output output) {
-    static final Contender TIDEWATER = new Contender("tidewater", "tidewater", "EmbeddedIngest", Output.OWN_TABLE);
+    static final Contender TIDEWATER = new Contender("tidewater", "tidewater", "EmbeddedJobs", Output.OWN_TABLE);
     static final Contender TIDEWATER_FLINK =
             new Contender("tidewater-flink", "tidewater-flink", "FlinkEngineIngest", Output.OWN_TABLE);
     static final Contender TIDEWATER_SPARK =
             new Contender("tidewater-spark", "tidewater-spark", "SparkEngineIngest", Output.OWN_TABLE);
-    static final Contender FLINK = new Contender("flink", "flink", "FlinkIngest", Output.GIVEN_TABLE);
-    static final Contender SPARK = new Contender("spark", "spark", "SparkIngest", Output.GIVEN_TABLE);
+    static final Contender FLINK = new Contender("flink", "flink", "FlinkJobs", Output.GIVEN_TABLE);
+    static final Contender SPARK = new Contender("spark", "spark", "SparkJobs", Output.GIVEN_TABLE);
     static final Contender CONNECT = new Contender("connect", "connect", "ConnectIngest", Output.GIVEN_TABLE);
     static final Contender LOOP = new Contender("loop", "consumer", "LoopIngest", Output.GIVEN_TABLE);
     static final Contender FETCH = new Contender("fetch", "consumer", "FetchOnly", Output.NONE);
 
+    /** What it does for a job that ends in a table. A topic is always created before the clock starts. */
     enum Output {
         /** Creates its table, with its own defaults, on the clock. */
         OWN_TABLE,

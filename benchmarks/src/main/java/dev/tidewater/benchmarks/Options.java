@@ -1,5 +1,6 @@
 package dev.tidewater.benchmarks;
 
+import dev.tidewater.benchmarks.Suite.Lineup;
 import dev.tidewater.benchmarks.data.Shape;
 import dev.tidewater.benchmarks.data.Shapes;
 import java.nio.file.Path;
@@ -11,7 +12,7 @@ import org.jspecify.annotations.Nullable;
 
 /** The command line. */
 record Options(
-        List<Contender> contenders,
+        List<Lineup> lineups,
         Shape shape,
         long messages,
         int rounds,
@@ -26,21 +27,24 @@ record Options(
               --build               build again, after a change to the source
               SUITE                 one of %s
               --only A,B            these contenders, in this order; ratios are to the first
-              --shape NAME          one of %s (default: events)
-              --messages N          default: 10000000, and fewer for wide and large
+              --jobs A,B            these jobs; directions has csv-to-iceberg, json-to-iceberg, iceberg-to-kafka
+                                    and kafka-to-kafka
+              --shape NAME          one of %s (default: events); directions has only events
+              --messages N          default: 10000000, fewer for wide and large, and %d in directions
               --rounds N            default: 3
               --table-partitions N  buckets of user_id, such as 30 or 1000 (default: 1, unpartitioned)
               --heap SIZE           every contender's largest heap (default: 4g, and 12g above 100 table partitions)
               --jvm-flag FLAG       one more flag for every contender; repeatable; {name} becomes the contender's
-              --data DIR            keep the broker's data there, and reuse the messages that it holds
-            """.formatted(Suite.ALL, Shapes.all());
+              --data DIR            keep the input topics, files and tables there, and reuse those that it holds
+            """.formatted(Suite.ALL, Shapes.all(), Suite.DIRECTIONS_MESSAGES);
 
     /** Throws {@link IllegalArgumentException} for a mistake, naming it. */
     static Options parse(List<String> arguments) {
         Iterator<String> words = arguments.iterator();
         Suite suite = choose("suite", valueOf("SUITE", words), Suite.ALL);
-        List<Contender> contenders = suite.contenders();
-        Shape shape = Shapes.all().get(0);
+        List<Contender> only = null;
+        List<Lineup> lineups = suite.lineups();
+        Shape shape = suite.shapes().get(0);
         long messages = 0;
         int rounds = 3;
         int tablePartitions = 1;
@@ -50,12 +54,9 @@ record Options(
         while (words.hasNext()) {
             String option = words.next();
             switch (option) {
-                case "--only" ->
-                    contenders = Arrays.stream(valueOf(option, words).split(",", -1))
-                            .distinct()
-                            .map(name -> choose("contender", name, suite.contenders()))
-                            .toList();
-                case "--shape" -> shape = choose("shape", valueOf(option, words), Shapes.all());
+                case "--only" -> only = chooseSome("contender", valueOf(option, words), suite.contenders());
+                case "--jobs" -> lineups = chooseSome("job", valueOf(option, words), suite.lineups());
+                case "--shape" -> shape = choose("shape", valueOf(option, words), suite.shapes());
                 case "--messages" -> messages = countOf(option, words);
                 case "--rounds" -> rounds = countOf(option, words);
                 case "--table-partitions" -> tablePartitions = countOf(option, words);
@@ -72,13 +73,24 @@ record Options(
         List<String> flags = new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xmx" + heap));
         flags.addAll(extraFlags);
         return new Options(
-                contenders,
+                only == null ? lineups : narrow(lineups, only),
                 shape,
-                messages > 0 ? messages : shape.defaultMessages(),
+                messages > 0 ? messages : Math.min(shape.defaultMessages(), suite.mostMessages()),
                 rounds,
                 tablePartitions,
                 flags,
                 data);
+    }
+
+    private static List<Lineup> narrow(List<Lineup> lineups, List<Contender> only) {
+        List<Lineup> left = lineups.stream()
+                .map(lineup -> lineup.only(only))
+                .filter(lineup -> !lineup.contenders().isEmpty())
+                .toList();
+        if (left.isEmpty()) {
+            throw new IllegalArgumentException("None of %s runs any of %s".formatted(only, lineups));
+        }
+        return left;
     }
 
     private static String valueOf(String option, Iterator<String> words) {
@@ -94,6 +106,13 @@ record Options(
             throw new IllegalArgumentException(option + " takes a number from 1 to 999999999, not '" + value + "'");
         }
         return Integer.parseInt(value);
+    }
+
+    private static <T> List<T> chooseSome(String kind, String names, List<T> choices) {
+        return Arrays.stream(names.split(",", -1))
+                .distinct()
+                .map(name -> choose(kind, name, choices))
+                .toList();
     }
 
     private static <T> T choose(String kind, String name, List<T> choices) {

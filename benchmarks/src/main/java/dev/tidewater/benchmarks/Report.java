@@ -15,15 +15,15 @@ final class Report {
     private final PrintStream out;
     private final Map<String, List<Result>> results = new LinkedHashMap<>();
 
-    private record Result(double wall, double cpu, double residentMegabytes, double parquetMegabytes) {}
+    private record Result(double wall, double cpu, double residentMegabytes, double writtenMegabytes) {}
 
     Report(PrintStream out) {
         this.out = out;
     }
 
-    void add(String contender, Cost cost, long parquetBytes) {
+    void add(String contender, Cost cost, long writtenBytes) {
         Result result = new Result(
-                cost.wallSeconds(), cost.cpuSeconds(), cost.peakResidentBytes() / MEGABYTE, parquetBytes / MEGABYTE);
+                cost.wallSeconds(), cost.cpuSeconds(), cost.peakResidentBytes() / MEGABYTE, writtenBytes / MEGABYTE);
         if (results.isEmpty()) {
             out.println(heading("Round"));
         }
@@ -66,7 +66,7 @@ final class Report {
     }
 
     private static String heading(String label) {
-        return "%-20s %8s %8s %13s %12s".formatted(label, "Wall, s", "CPU, s", "Peak RSS, MB", "Parquet, MB");
+        return "%-20s %8s %8s %13s %12s".formatted(label, "Wall, s", "CPU, s", "Peak RSS, MB", "Written, MB");
     }
 
     private static String row(String label, Result result) {
@@ -77,7 +77,7 @@ final class Report {
                 result.wall,
                 result.cpu,
                 result.residentMegabytes,
-                result.parquetMegabytes);
+                result.writtenMegabytes);
     }
 
     private static Result medians(List<Result> rounds) {
@@ -85,7 +85,7 @@ final class Report {
                 median(rounds, Result::wall),
                 median(rounds, Result::cpu),
                 median(rounds, Result::residentMegabytes),
-                median(rounds, Result::parquetMegabytes));
+                median(rounds, Result::writtenMegabytes));
     }
 
     private static double median(List<Result> rounds, ToDoubleFunction<Result> measure) {

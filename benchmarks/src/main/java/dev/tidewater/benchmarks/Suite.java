@@ -1,22 +1,66 @@
 package dev.tidewater.benchmarks;
 
+import static dev.tidewater.benchmarks.Contender.CONNECT;
+import static dev.tidewater.benchmarks.Contender.FETCH;
+import static dev.tidewater.benchmarks.Contender.FLINK;
+import static dev.tidewater.benchmarks.Contender.LOOP;
+import static dev.tidewater.benchmarks.Contender.SPARK;
+import static dev.tidewater.benchmarks.Contender.TIDEWATER;
+import static dev.tidewater.benchmarks.Contender.TIDEWATER_FLINK;
+import static dev.tidewater.benchmarks.Contender.TIDEWATER_SPARK;
+
+import dev.tidewater.benchmarks.contender.Job;
+import dev.tidewater.benchmarks.data.Shape;
+import dev.tidewater.benchmarks.data.Shapes;
 import java.util.List;
 
-/** Contenders that are compared with the first of them. */
-record Suite(String name, List<Contender> contenders) {
+/**
+ * Jobs, and who runs each.
+ *
+ * @param shapes those that it can run, the default first
+ * @param mostMessages caps a shape's default number of messages
+ */
+record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMessages) {
+    /** Few enough for three rounds of all four jobs to take about nine minutes on two cores. */
+    static final long DIRECTIONS_MESSAGES = 3_000_000;
+
     static final List<Suite> ALL = List.of(
+            ingesting("ingest", TIDEWATER, LOOP, FLINK, SPARK, CONNECT, FETCH),
+            ingesting("engines", TIDEWATER_SPARK, SPARK, TIDEWATER_FLINK, FLINK),
             new Suite(
-                    "ingest",
+                    "directions",
                     List.of(
-                            Contender.TIDEWATER,
-                            Contender.LOOP,
-                            Contender.FLINK,
-                            Contender.SPARK,
-                            Contender.CONNECT,
-                            Contender.FETCH)),
-            new Suite(
-                    "engines",
-                    List.of(Contender.TIDEWATER_SPARK, Contender.SPARK, Contender.TIDEWATER_FLINK, Contender.FLINK)));
+                            new Lineup(Job.CSV_TO_ICEBERG, List.of(TIDEWATER, SPARK)),
+                            new Lineup(Job.JSON_TO_ICEBERG, List.of(TIDEWATER, SPARK)),
+                            new Lineup(Job.ICEBERG_TO_KAFKA, List.of(TIDEWATER, FLINK, SPARK)),
+                            new Lineup(Job.KAFKA_TO_KAFKA, List.of(TIDEWATER, FLINK, SPARK))),
+                    Shapes.all().subList(0, 1),
+                    DIRECTIONS_MESSAGES));
+
+    /** A job, and contenders that are compared with the first of them. */
+    record Lineup(Job job, List<Contender> contenders) {
+        /** With those of the chosen contenders that run this job, in the chosen order. */
+        Lineup only(List<Contender> chosen) {
+            return new Lineup(job, chosen.stream().filter(contenders::contains).toList());
+        }
+
+        @Override
+        public String toString() {
+            return job.toString();
+        }
+    }
+
+    private static Suite ingesting(String name, Contender... contenders) {
+        Lineup lineup = new Lineup(Job.KAFKA_TO_ICEBERG, List.of(contenders));
+        return new Suite(name, List.of(lineup), Shapes.all(), Long.MAX_VALUE);
+    }
+
+    List<Contender> contenders() {
+        return lineups.stream()
+                .flatMap(lineup -> lineup.contenders().stream())
+                .distinct()
+                .toList();
+    }
 
     @Override
     public String toString() {

@@ -5,6 +5,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
+import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.data.Messages;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
@@ -37,9 +38,23 @@ class HarnessTest {
             ingest --rounds 0        | --rounds takes a number
             ingest --heap            | --heap needs a value
             ingest --fast            | Unknown option --fast
+            directions --jobs xml    | Unknown job 'xml'
+            directions --shape wide  | Unknown shape 'wide'
+            directions --jobs csv-to-iceberg --only flink | None of [flink] runs any of [csv-to-iceberg]
             """)
     void namesAMistakeOnTheCommandLine(String line, String message) {
         assertThatThrownBy(() -> Options.parse(List.of(line.split(" ")))).hasMessageContaining(message);
+    }
+
+    @Test
+    void keepsTheChosenContendersOfTheChosenJobs() {
+        Options options = Options.parse(
+                List.of("directions", "--only", "spark,flink", "--jobs", "kafka-to-kafka,csv-to-iceberg"));
+
+        assertThat(options.lineups())
+                .containsExactly(
+                        new Suite.Lineup(Job.KAFKA_TO_KAFKA, List.of(Contender.SPARK, Contender.FLINK)),
+                        new Suite.Lineup(Job.CSV_TO_ICEBERG, List.of(Contender.SPARK)));
     }
 
     @Test

@@ -6,15 +6,25 @@ import java.util.List;
 import java.util.Map;
 
 /**
- * What a contender is to do: copy all of a topic into the table {@value #TABLE}, commit, and exit with code 0.
+ * What a contender is to do: copy all of its input, commit, and exit with code 0. A table, read or written, is named
+ * {@value #TABLE}.
  *
- * @param messages how many messages the topic holds
- * @param columns the messages' schema, as Tidewater's formats take it; the peers read theirs from the table
- * @param partitioning the table's partition transform, or empty
- * @param directory a fresh directory that holds the catalog, the warehouse and any state of the contender's
+ * @param input the topic, the folder of files, or the folder of the catalog to read
+ * @param messages how many rows the input holds
+ * @param columns the rows' schema, as Tidewater's formats take it; the peers read theirs from the table
+ * @param partitioning the partition transform of the table to write, or empty
+ * @param outputTopic the topic to write, which exists, or empty
+ * @param directory a fresh directory for the catalog and warehouse to write, and any state of the contender's
  */
 public record Workload(
-        String servers, String topic, long messages, String columns, String partitioning, Path directory) {
+        Job job,
+        String servers,
+        String input,
+        long messages,
+        String columns,
+        String partitioning,
+        String outputTopic,
+        Path directory) {
     public static final String CATALOG = "local";
     public static final String TABLE = "db.t";
 
@@ -28,14 +38,47 @@ public record Workload(
     public static final Map<String, String> CONSUMER_TUNING =
             Map.of("receive.buffer.bytes", "-1", "max.poll.records", "2000", "fetch.max.wait.ms", "50");
 
+    /** The peers' producer settings: big batches, every write acknowledged, and Tidewater's compression. */
+    public static final Map<String, String> PRODUCER_TUNING = Map.of(
+            "acks", "all",
+            "batch.size", "524288",
+            "buffer.memory", "67108864",
+            "compression.type", "none",
+            "linger.ms", "100",
+            "send.buffer.bytes", "-1");
+
+    /** The peers' split size for reading a table. At Iceberg's default, one task could be given all the files. */
+    public static final long SPLIT_BYTES = 4 << 20;
+
     /** Reads what {@link #toArguments()} wrote. */
     public static Workload fromArguments(String[] args) {
-        return new Workload(args[0], args[1], Long.parseLong(args[2]), args[3], args[4], Path.of(args[5]));
+        return new Workload(
+                Job.valueOf(args[0]),
+                args[1],
+                args[2],
+                Long.parseLong(args[3]),
+                args[4],
+                args[5],
+                args[6],
+                Path.of(args[7]));
     }
 
     /** The arguments for a contender's main method. */
     public List<String> toArguments() {
-        return List.of(servers, topic, Long.toString(messages), columns, partitioning, directory.toString());
+        return List.of(
+                job.name(),
+                servers,
+                input,
+                Long.toString(messages),
+                columns,
+                partitioning,
+                outputTopic,
+                directory.toString());
+    }
+
+    /** The folder of the catalog whose table the job reads or writes. */
+    public Path catalogDirectory() {
+        return job == Job.ICEBERG_TO_KAFKA ? Path.of(input) : directory;
     }
 
     /** Iceberg's properties for a SQLite catalog in {@code directory}, laid out as Tidewater's local catalog is. */

@@ -33,6 +33,15 @@ public record Checksum(long rows, long hashSum) {
     /** The checksum of no rows. */
     public static final Checksum EMPTY = new Checksum(0, 0);
 
+    /** Sums messages, for one thread. */
+    public interface OfMessages {
+        /** Adds a message from a buffer on the heap, and throws if it is malformed. */
+        void add(ByteBuffer message);
+
+        /** The checksum of all messages so far. */
+        Checksum total();
+    }
+
     /** The checksum of these rows and the other's together. */
     public Checksum plus(Checksum other) {
         return new Checksum(rows + other.rows, hashSum + other.hashSum);
@@ -92,7 +101,7 @@ public record Checksum(long rows, long hashSum) {
                 .formatted(list, item, itemText);
     }
 
-    /** Sums generated rows. */
+    /** Sums rows of Java values. */
     static final class Accumulator {
         private final Type rowType;
         private final MessageDigest md5;
@@ -148,7 +157,7 @@ public record Checksum(long rows, long hashSum) {
                     });
                     text.append(']');
                 }
-                case TIMESTAMP -> text.append(ChronoUnit.MILLIS.between(Instant.EPOCH, (Instant) value) * 1000);
+                case TIMESTAMP -> text.append(ChronoUnit.MICROS.between(Instant.EPOCH, (Instant) value));
                 default -> text.append(value);
             }
         }

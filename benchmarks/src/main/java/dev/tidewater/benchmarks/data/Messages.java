@@ -1,5 +1,7 @@
 package dev.tidewater.benchmarks.data;
 
+import static java.nio.charset.StandardCharsets.UTF_8;
+
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import java.io.ByteArrayOutputStream;
@@ -40,8 +42,7 @@ public final class Messages {
 
     /** The next message, in UTF-8. */
     public byte[] next() {
-        List<?> row = (List<?>) Objects.requireNonNull(shape.rows().generator().next(random, count++));
-        checksum.add(row);
+        List<?> row = nextRow();
         buffer.reset();
         try (JsonGenerator json = JSON.createGenerator(buffer)) {
             if (shape.keys() == Shape.Keys.IN_ORDER) {
@@ -55,9 +56,23 @@ public final class Messages {
         return buffer.toByteArray();
     }
 
+    /** The next row as a line of CSV, without its end. Only for a flat shape whose text needs no quotes. */
+    public byte[] nextAsCsv() {
+        return nextRow().stream()
+                .map(value -> Objects.toString(value, ""))
+                .collect(Collectors.joining(","))
+                .getBytes(UTF_8);
+    }
+
     /** The checksum of all messages so far. */
     public Checksum checksum() {
         return checksum.total();
+    }
+
+    private List<?> nextRow() {
+        List<?> row = (List<?>) Objects.requireNonNull(shape.rows().generator().next(random, count++));
+        checksum.add(row);
+        return row;
     }
 
     private List<NestedField> columns() {

@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** A kind of JSON message: its schema, and how its values are drawn. */
 public final class Shape {
@@ -40,6 +41,11 @@ public final class Shape {
     public Schema schema() {
         Type numbered = TypeUtil.assignFreshIds(rows.type(), new AtomicInteger()::incrementAndGet);
         return new Schema(numbered.asStructType().fields());
+    }
+
+    /** The names of the columns, as the first line of a CSV file. */
+    public String csvHeader() {
+        return schema().columns().stream().map(NestedField::name).collect(joining(","));
     }
 
     /** Writes a schema as Tidewater's formats take it, such as {@code id long, tags list<string>}. */

@@ -80,7 +80,7 @@ public final class ConnectIngest {
         connector.put("name", name);
         connector.put("connector.class", "org.apache.iceberg.connect.IcebergSinkConnector");
         connector.put("tasks.max", Integer.toString(Workload.PARALLELISM));
-        connector.put("topics", workload.topic());
+        connector.put("topics", workload.input());
         connector.put("iceberg.tables", Workload.TABLE);
         connector.put("iceberg.catalog", Workload.CATALOG);
         Workload.catalogProperties(workload.directory())

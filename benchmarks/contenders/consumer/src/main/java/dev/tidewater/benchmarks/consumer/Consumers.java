@@ -33,7 +33,7 @@ final class Consumers {
         config.put("bootstrap.servers", workload.servers());
         config.put("auto.offset.reset", "earliest");
         try (KafkaConsumer<T, T> consumer = new KafkaConsumer<>(config, bytes, bytes)) {
-            List<TopicPartition> share = consumer.partitionsFor(workload.topic()).stream()
+            List<TopicPartition> share = consumer.partitionsFor(workload.input()).stream()
                     .filter(info -> info.partition() % Workload.PARALLELISM == core)
                     .map(info -> new TopicPartition(info.topic(), info.partition()))
                     .toList();

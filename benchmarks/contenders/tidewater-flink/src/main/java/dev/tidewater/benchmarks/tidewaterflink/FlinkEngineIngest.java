@@ -1,7 +1,7 @@
 package dev.tidewater.benchmarks.tidewaterflink;
 
 import dev.tidewater.benchmarks.contender.Workload;
-import dev.tidewater.benchmarks.tidewater.EmbeddedIngest;
+import dev.tidewater.benchmarks.tidewater.EmbeddedJobs;
 import dev.tidewater.flink.FlinkEngine;
 
 /** Tidewater on Flink, on its defaults: a local cluster with a subtask for each core, as Flink SQL has. */
@@ -10,6 +10,6 @@ public final class FlinkEngineIngest {
 
     /** Takes a {@link Workload}. */
     public static void main(String[] args) {
-        FlinkEngine.local().run(EmbeddedIngest.pipeline(args));
+        FlinkEngine.local().run(EmbeddedJobs.pipeline(args));
     }
 }

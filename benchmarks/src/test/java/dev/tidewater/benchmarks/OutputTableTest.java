@@ -31,13 +31,13 @@ import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
 /** DuckDB's JSON reader plays the contender. */
-class DestinationTest {
+class OutputTableTest {
     private static final int ROWS = 200;
 
     @TempDir
     Path directory;
 
-    private Destination destination;
+    private OutputTable destination;
     private Checksum expected;
 
     static List<Shape> shapes() {
@@ -93,7 +93,7 @@ class DestinationTest {
         generate(shape("events"));
         append("all", "FROM messages");
 
-        assertThatThrownBy(() -> new Destination(directory, destination.schema(), 30).check(expected))
+        assertThatThrownBy(() -> new OutputTable(directory, destination.schema(), 30).check(expected))
                 .hasMessageContaining("wrong partitioning");
         change(table -> table.updateSchema()
                 .updateColumn("quantity", Types.LongType.get())
@@ -113,7 +113,7 @@ class DestinationTest {
                         .limit(ROWS)
                         .toList());
         expected = messages.checksum();
-        destination = new Destination(directory, shape.schema(), 1);
+        destination = new OutputTable(directory, shape.schema(), 1);
         destination.create();
     }
 

@@ -1,0 +1,123 @@
+package dev.tidewater.benchmarks.spark;
+
+import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.from_json;
+
+import dev.tidewater.benchmarks.contender.Workload;
+import java.util.HashMap;
+import java.util.Map;
+import org.apache.spark.sql.DataFrameReader;
+import org.apache.spark.sql.Dataset;
+import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.streaming.Trigger;
+
+/**
+ * Spark's own sources and sinks, and Iceberg's. Ingest is Structured Streaming with the whole topic as one micro-batch,
+ * which is its fastest way, and so commits less often than the others. The other jobs are batch queries, which write to
+ * Kafka at least once.
+ */
+public final class SparkJobs {
+    private static final String TABLE = Workload.CATALOG + "." + Workload.TABLE;
+
+    private final Workload workload;
+    private final SparkSession spark;
+
+    private SparkJobs(Workload workload) {
+        this.workload = workload;
+        this.spark = session(workload);
+    }
+
+    /** Takes a {@link Workload}. */
+    public static void main(String[] args) throws Exception {
+        new SparkJobs(Workload.fromArguments(args)).run();
+        System.exit(0);
+    }
+
+    private void run() throws Exception {
+        switch (workload.job()) {
+            case KAFKA_TO_ICEBERG -> ingest();
+            case CSV_TO_ICEBERG -> append(files().option("header", true).csv(workload.input()));
+            case JSON_TO_ICEBERG -> append(files().json(workload.input()));
+            case ICEBERG_TO_KAFKA ->
+                produce(spark.read()
+                        .option("split-size", Workload.SPLIT_BYTES)
+                        .table(TABLE)
+                        .selectExpr("to_json(struct(*)) AS value"));
+            case KAFKA_TO_KAFKA ->
+                produce(spark.read().format("kafka").options(consuming()).load().select("value"));
+        }
+    }
+
+    private void ingest() throws Exception {
+        spark.readStream()
+                .format("kafka")
+                .options(consuming())
+                .load()
+                .select(from_json(
+                                col("value").cast("string"), spark.table(TABLE).schema())
+                        .as("message"))
+                .select("message.*")
+                .writeStream()
+                .format("iceberg")
+                .trigger(Trigger.AvailableNow())
+                .option(
+                        "checkpointLocation",
+                        workload.directory().resolve("checkpoints").toString())
+                .option("fanout-enabled", fanout())
+                .toTable(TABLE)
+                .awaitTermination();
+    }
+
+    private String fanout() {
+        return Boolean.toString(!workload.partitioning().isEmpty());
+    }
+
+    private DataFrameReader files() {
+        return spark.read().schema(spark.table(TABLE).schema());
+    }
+
+    private void append(Dataset<Row> rows) throws Exception {
+        rows.writeTo(TABLE).option("fanout-enabled", fanout()).append();
+    }
+
+    private void produce(Dataset<Row> values) {
+        values.write()
+                .format("kafka")
+                .options(kafka(Workload.PRODUCER_TUNING))
+                .option("topic", workload.outputTopic())
+                .save();
+    }
+
+    private Map<String, String> consuming() {
+        Map<String, String> options = kafka(Workload.CONSUMER_TUNING);
+        options.put("subscribe", workload.input());
+        options.put("startingOffsets", "earliest");
+        options.put("minPartitions", Integer.toString(Workload.PARALLELISM));
+        return options;
+    }
+
+    private Map<String, String> kafka(Map<String, String> tuning) {
+        Map<String, String> options = new HashMap<>(Map.of("kafka.bootstrap.servers", workload.servers()));
+        tuning.forEach((name, value) -> options.put("kafka." + name, value));
+        return options;
+    }
+
+    private static SparkSession session(Workload workload) {
+        String catalog = "spark.sql.catalog." + Workload.CATALOG;
+        SparkSession.Builder builder = SparkSession.builder()
+                .master("local[" + Workload.PARALLELISM + "]")
+                .config("spark.ui.enabled", false)
+                .config("spark.driver.host", "127.0.0.1")
+                .config("spark.driver.bindAddress", "127.0.0.1")
+                .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.shuffle.partitions", Workload.PARALLELISM)
+                .config(
+                        "spark.sql.warehouse.dir",
+                        workload.directory().resolve("spark").toString())
+                .config(catalog, "org.apache.iceberg.spark.SparkCatalog");
+        Workload.catalogProperties(workload.catalogDirectory())
+                .forEach((name, value) -> builder.config(catalog + "." + name, value));
+        return builder.getOrCreate();
+    }
+}
