@@ -121,7 +121,13 @@ public final class Coordinator implements AutoCloseable {
             Optional<SourcePosition> from = ledger.resumePoint(stored);
             survey = survey != null && survey.holdsFor(from) ? survey : survey(from);
             try {
-                return begin(ledger.claim(stored, survey.found(), submission.ownerSeen()), survey.found());
+                SourcePosition claimed = ledger.claim(stored, survey.found(), submission.ownerSeen());
+                if (survey.knowsSplitsOf(claimed)) {
+                    return begin(claimed, survey.found());
+                }
+                // A transactional sink's old tasks began other splits before the claim fenced them.
+                stored = ledger.read();
+                survey = null;
             } catch (PositionConflictException e) {
                 Optional<Position> before = stored;
                 stored = ledger.read();

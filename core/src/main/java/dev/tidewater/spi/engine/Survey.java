@@ -3,7 +3,9 @@ package dev.tidewater.spi.engine;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
 import java.io.Serializable;
+import java.util.HashSet;
 import java.util.Optional;
+import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -19,6 +21,13 @@ public record Survey(@Nullable SourcePosition from, Discovery found) implements 
     boolean holdsFor(Optional<SourcePosition> position) {
         return from == null
                 ? position.isEmpty()
-                : position.isPresent() && position.get().identity().equals(from.identity());
+                : position.isPresent() && position.get().identity().equals(from.identity()) && knowsSplitsOf(position.get());
+    }
+
+    /** Another run may have begun splits that hold some of the same records as those found here. */
+    boolean knowsSplitsOf(SourcePosition position) {
+        Set<String> unknown = new HashSet<>(position.offsets().keySet());
+        found.backlog().forEach(range -> unknown.remove(range.split().id()));
+        return unknown.stream().allMatch(split -> from != null && from.offsets().containsKey(split));
     }
 }

@@ -14,17 +14,18 @@ import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Binder;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.io.CloseableIterable;
+import org.apache.iceberg.util.PropertyUtil;
 import org.apache.iceberg.util.SnapshotUtil;
 
 /** Finds the files of a step and shares them among splits, the same way in every process and every run. */
 record StepPlanner(Table table, Scan scan) {
     // Each split is an entry of the stored position until its whole step has been read.
     private static final int MOST_SPLITS = 64;
-    private static final long PIECE_BYTES = 128L << 20;
     // Opening a file takes about as long as reading this much of it.
     private static final long OPENING_BYTES = 256L << 10;
 
@@ -36,8 +37,10 @@ record StepPlanner(Table table, Scan scan) {
     /** There is always a split, so that the position moves past snapshots without rows before they expire. */
     List<TableSplit> splits(String from, Snapshot to, Expression filter) {
         List<FileScanTask> tasks = files(from, to, filter);
-        List<List<FileSplit.Piece>> shares = share(tasks, PIECE_BYTES);
-        Step step = new Step(from, to.snapshotId(), shares.size(), digest(tasks));
+        long pieceBytes = PropertyUtil.propertyAsLong(
+                table.properties(), TableProperties.SPLIT_SIZE, TableProperties.SPLIT_SIZE_DEFAULT);
+        List<List<FileSplit.Piece>> shares = share(tasks, Math.max(1, pieceBytes));
+        Step step = new Step(from, to.snapshotId(), shares.size(), digest(shares));
         FileAccess access = new FileAccess(table, scan.name(), tasks);
         List<TableSplit> splits = new ArrayList<>();
         for (List<FileSplit.Piece> share : shares) {
@@ -47,11 +50,11 @@ record StepPlanner(Table table, Scan scan) {
         return splits;
     }
 
-    static List<List<FileSplit.Piece>> share(List<FileScanTask> tasks, long pieceBytes) {
+    private static List<List<FileSplit.Piece>> share(List<FileScanTask> tasks, long pieceBytes) {
         List<FileSplit.Piece> pieces = new ArrayList<>();
         for (FileScanTask task : tasks) {
             long size = task.file().fileSizeInBytes();
-            long count = Math.max(1, Math.round((double) size / pieceBytes));
+            long count = Math.max(1, Math.min(MOST_SPLITS, Math.round((double) size / pieceBytes)));
             for (long i = 0; i < count; i++) {
                 long start = size * i / count;
                 pieces.add(new FileSplit.Piece(task, start, size * (i + 1) / count - start));
@@ -122,9 +125,11 @@ record StepPlanner(Table table, Scan scan) {
         return piece.length() + OPENING_BYTES;
     }
 
-    private static String digest(List<FileScanTask> tasks) {
+    private static String digest(List<List<FileSplit.Piece>> shares) {
         CRC32 digest = new CRC32();
-        tasks.forEach(task -> digest.update(task.file().location().getBytes(UTF_8)));
+        shares.stream()
+                .flatMap(List::stream)
+                .forEach(piece -> digest.update((piece.task().file().location() + piece.start()).getBytes(UTF_8)));
         return Long.toString(digest.getValue(), Character.MAX_RADIX);
     }
 }

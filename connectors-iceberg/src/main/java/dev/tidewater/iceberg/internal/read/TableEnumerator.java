@@ -13,6 +13,7 @@ import java.util.Optional;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.expressions.Expression;
 import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.util.SnapshotUtil;
@@ -137,8 +138,9 @@ final class TableEnumerator implements SplitEnumerator {
                 }
             }
             throw new PipelineException("The pipeline is part-way through snapshot " + step.to() + " of table "
-                    + scan.name() + ", and its filter now chooses other files than it did, so its offsets do not apply."
-                    + " Let it finish that snapshot with the filter that it had." + Progress.HOW_TO_RESET);
+                    + scan.name() + ", and its offsets no longer apply: its filter, or the table's "
+                    + TableProperties.SPLIT_SIZE + ", has changed. Let it finish that snapshot as it began."
+                    + Progress.HOW_TO_RESET);
         }
 
         /** A recovering run must find the splits that it claimed. If they are no longer to be had, nothing is lost. */

@@ -35,16 +35,19 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
     private final SplitEnumeratorContext<FlowSplit> context;
     private final Set<String> known;
     private final Map<Integer, List<FlowSplit>> waiting = new HashMap<>();
-    private volatile @Nullable Map<String, String> identity;
+    private @Nullable SourcePosition position;
+    // The discovering thread's own, since it may look again before its last answer has been handled.
+    private volatile @Nullable SourcePosition lookedUpTo;
     private volatile dev.tidewater.spi.@Nullable SplitEnumerator source;
     private boolean complete;
 
     /**
-     * @param identity the source's; null before the first discovery, the only one to which the choice of start applies
+     * @param position as if each split that ends had been read; null before the first discovery, the only one to which
+     *     the choice of start applies
      * @param waiting splits that no subtask has yet
      * @param complete whether no more splits are to come
      */
-    record State(@Nullable Map<String, String> identity, Set<String> known, List<FlowSplit> waiting, boolean complete)
+    record State(@Nullable SourcePosition position, Set<String> known, List<FlowSplit> waiting, boolean complete)
             implements Serializable {
         static final State NEW = new State(null, Set.of(), List.of(), false);
     }
@@ -53,7 +56,8 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         this.flow = flow;
         this.bounded = bounded;
         this.context = context;
-        identity = state.identity();
+        position = state.position();
+        lookedUpTo = position;
         known = new HashSet<>(state.known());
         complete = state.complete();
         addSplitsBack(state.waiting(), 0);
@@ -89,7 +93,7 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
     @Override
     public State snapshotState(long checkpointId) {
         List<FlowSplit> splits = waiting.values().stream().flatMap(List::stream).toList();
-        return new State(identity, Set.copyOf(known), splits, complete);
+        return new State(position, Set.copyOf(known), splits, complete);
     }
 
     @Override
@@ -103,12 +107,26 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         return Objects.requireNonNullElse(waiting.remove(subtask), List.of());
     }
 
-    // Splits that have been given out are their readers' to check, so no offset is passed.
     private Discovery discover() {
         if (source == null) {
             source = flow.source().openEnumerator();
         }
-        return source.discover(Optional.ofNullable(identity).map(stored -> new SourcePosition(stored, Map.of())));
+        Discovery found = source.discover(Optional.ofNullable(lookedUpTo));
+        lookedUpTo = after(lookedUpTo, found);
+        return found;
+    }
+
+    // Splits that have been given out are their readers' to check, so one that may still grow gets no offset.
+    private SourcePosition after(@Nullable SourcePosition before, Discovery found) {
+        Map<String, String> identity = new HashMap<>(before == null ? Map.of() : before.identity());
+        Map<String, Long> offsets = new HashMap<>(before == null ? Map.of() : before.offsets());
+        identity.putAll(found.identity());
+        for (SplitRange backlog : found.backlog()) {
+            if (backlog.to() >= found.limits().getOrDefault(backlog.split().id(), SplitRange.ENDLESS)) {
+                offsets.put(backlog.split().id(), backlog.to());
+            }
+        }
+        return flow.source().compact(new SourcePosition(identity, offsets));
     }
 
     private void found(Discovery found, @Nullable Throwable fault) {
@@ -135,9 +153,7 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         }
         share(work);
         found.backlog().forEach(backlog -> known.add(backlog.split().id()));
-        Map<String, String> merged = new HashMap<>(Objects.requireNonNullElse(identity, Map.of()));
-        merged.putAll(found.identity());
-        identity = merged;
+        position = after(position, found);
         complete = bounded || found.complete();
         List.copyOf(context.registeredReaders().keySet()).forEach(this::addReader);
     }

@@ -44,7 +44,7 @@ public final class FlowSource implements Source<RowData, FlowSplit, FlowEnumerat
         }
         SingleOutputStreamOperator<RowData> rows = ((AbstractStreamTableEnvironmentImpl) tables)
                 .execEnv()
-                .fromSource(new FlowSource(flow, bounded), watermarks, flow.name(), InternalTypeInfo.of(type))
+                .fromSource(new FlowSource(flow.pushedDown(), bounded), watermarks, flow.name(), InternalTypeInfo.of(type))
                 .setDescription(flow.toString());
         return bounded ? rows : rows.uid("tidewater-flow-" + flow.name());
     }

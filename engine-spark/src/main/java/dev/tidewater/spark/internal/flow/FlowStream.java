@@ -66,18 +66,18 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
             return start;
         }
         hasLooked = true;
-        Ranges last = ((FlowOffset) start).ranges();
-        Discovery found = discover(
-                start.equals(FlowOffset.NONE)
-                        ? Optional.empty()
-                        : Optional.of(new SourcePosition(last.identity(), last.to())));
-        Ranges next = new Ranges(new HashMap<>(last.identity()), new HashMap<>(last.to()), new HashMap<>(last.to()));
+        Ranges read = ((FlowOffset) start).ranges();
+        SourcePosition last = flow.source().compact(new SourcePosition(read.identity(), read.to()));
+        splits.clear();
+        Discovery found = discover(start.equals(FlowOffset.NONE) ? Optional.empty() : Optional.of(last));
+        Ranges next = new Ranges(
+                new HashMap<>(last.identity()), new HashMap<>(last.offsets()), new HashMap<>(last.offsets()));
         next.identity().putAll(found.identity());
         for (Assignment work : FlowPartitions.backlog(found)) {
             next.from().putIfAbsent(work.split(), work.range().from());
             next.to().merge(work.split(), work.range().to(), Math::max);
         }
-        return next.to().equals(last.to()) && next.identity().equals(last.identity()) ? start : new FlowOffset(next);
+        return next.to().equals(last.offsets()) && next.identity().equals(last.identity()) ? start : new FlowOffset(next);
     }
 
     @Override

@@ -27,9 +27,9 @@ public final class FlowTable implements SupportsRead {
 
     public FlowTable(SparkSession spark, Flow flow) {
         EngineRows.refuseUnless(flow.source(), rows -> false);
-        this.flow = flow;
+        this.flow = flow.pushedDown();
         schema = SparkTypes.toSpark(flow.schema());
-        partitions = new FlowPartitions(spark.sparkContext(), flow);
+        partitions = new FlowPartitions(spark.sparkContext(), this.flow);
     }
 
     @Override
