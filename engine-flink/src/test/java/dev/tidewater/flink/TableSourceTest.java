@@ -66,6 +66,18 @@ class TableSourceTest {
     }
 
     @Test
+    void aBoundedTableOverwritesItsDestination() {
+        numbers.produce(100);
+        Session session = new Session(Map.of());
+        Pipeline append = session.into(FlinkTables.read(session.tables, numbers.flow()));
+
+        session.engine.run(append.flow().write(numbers.sink.overwrite()));
+
+        numbers.assertExactlyOnce();
+        assertThat(numbers.sink.commits()).filteredOn(commit -> commit.replaces()).hasSize(1);
+    }
+
+    @Test
     void aBoundedTableIsNotCommittedAgainWhenItsCommitterIsLostAfterTheCommit() throws Exception {
         numbers.produce(100);
         Fault held = numbers.faults.at(Step.AFTER_COMMIT).once().hold();

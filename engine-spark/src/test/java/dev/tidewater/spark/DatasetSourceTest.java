@@ -47,6 +47,8 @@ class DatasetSourceTest {
         assertThat(result.rowsDropped()).isEqualTo(2_000);
         engine.run(pipeline);
         assertThat(numbers.committed()).hasSize(6_000);
+        engine.run(pipeline.flow().write(numbers.sink.overwrite()));
+        assertThat(numbers.committed()).hasSize(3_000);
     }
 
     @Test

@@ -27,18 +27,26 @@ public final class MemorySink implements Sink {
 
     private final Shared<MemoryTable> table;
     private final int fullAtRows;
+    private final boolean overwrite;
+    private final boolean allowsEmpty;
 
-    /** One change of a position, with the rows that it added. A claim is a commit without rows. */
-    public record Commit(long snapshotId, String pipeline, Position position, List<Row> rows) {}
+    /**
+     * One change of a position, with the rows that it added. A claim is a commit without rows.
+     *
+     * @param replaces whether those took the place of all earlier rows
+     */
+    public record Commit(long snapshotId, String pipeline, Position position, List<Row> rows, boolean replaces) {}
 
-    private MemorySink(Shared<MemoryTable> table, int fullAtRows) {
+    private MemorySink(Shared<MemoryTable> table, int fullAtRows, boolean overwrite, boolean allowsEmpty) {
         this.table = table;
         this.fullAtRows = fullAtRows;
+        this.overwrite = overwrite;
+        this.allowsEmpty = allowsEmpty;
     }
 
     /** A new sink whose destination does not exist yet, and whose writers are never full. */
     public static MemorySink create() {
-        return new MemorySink(Shared.of(new MemoryTable()), Integer.MAX_VALUE);
+        return new MemorySink(Shared.of(new MemoryTable()), Integer.MAX_VALUE, false, false);
     }
 
     /** A handle to the same destination, whose writers ask for a commit once they hold this many rows. */
@@ -46,7 +54,17 @@ public final class MemorySink implements Sink {
         if (rows < 1) {
             throw new IllegalArgumentException("A writer must hold at least 1 row: " + rows);
         }
-        return new MemorySink(table, rows);
+        return new MemorySink(table, rows, overwrite, allowsEmpty);
+    }
+
+    /** A handle to the same destination, whose rows each run replaces. */
+    public MemorySink overwrite() {
+        return new MemorySink(table, fullAtRows, true, allowsEmpty);
+    }
+
+    /** A handle to the same destination, which an overwrite may leave with no rows. */
+    public MemorySink allowEmpty() {
+        return new MemorySink(table, fullAtRows, overwrite, true);
     }
 
     /** Whether a pipeline has created the destination. */
@@ -54,9 +72,16 @@ public final class MemorySink implements Sink {
         return table.state().exists();
     }
 
-    /** The committed rows, in the order of their commits. */
+    /** The committed rows that no overwrite has replaced, in the order of their commits. */
     public List<Row> rows() {
-        return commits().stream().flatMap(commit -> commit.rows().stream()).toList();
+        List<Row> rows = new ArrayList<>();
+        for (Commit commit : commits()) {
+            if (commit.replaces()) {
+                rows.clear();
+            }
+            rows.addAll(commit.rows());
+        }
+        return List.copyOf(rows);
     }
 
     /** Every commit of every pipeline, claims included, oldest first. */
@@ -101,6 +126,16 @@ public final class MemorySink implements Sink {
     }
 
     @Override
+    public boolean isOverwrite() {
+        return overwrite;
+    }
+
+    @Override
+    public boolean allowsEmptyOverwrite() {
+        return allowsEmpty;
+    }
+
+    @Override
     public String toString() {
         return "memory sink";
     }
@@ -135,7 +170,8 @@ public final class MemorySink implements Sink {
 
         @Override
         public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
-            return OptionalLong.of(table.state().commit(pipeline, expected, next, staged));
+            boolean isClaim = expected.isEmpty() || expected.get().generation() != next.generation();
+            return OptionalLong.of(table.state().commit(pipeline, expected, next, staged, overwrite && !isClaim));
         }
 
         @Override

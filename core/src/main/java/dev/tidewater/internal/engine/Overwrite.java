@@ -22,12 +22,20 @@ public final class Overwrite {
 
     /** Hands over the whole of the run's results, unless they would empty the destination without the user's leave. */
     public List<TaskResult> complete() {
-        boolean empty = held.stream().allMatch(result -> result.counts().getOrDefault(Counter.ROWS_WRITTEN, 0L) == 0);
+        requireRows();
+        return release();
+    }
+
+    /** Refuses to go on if no rows are held, unless the user has allowed that. */
+    public void requireRows() {
+        // An engine that counts for itself hands over output without counts.
+        boolean empty = held.stream()
+                .allMatch(result ->
+                        result.staged().isEmpty() && result.counts().getOrDefault(Counter.ROWS_WRITTEN, 0L) == 0);
         if (empty && !pipeline.sink().allowsEmptyOverwrite()) {
             throw new PipelineException("there are no rows to write, so the overwrite of " + pipeline.sink()
-                    + " was refused and nothing has changed. If that is intended, add .allowEmpty() to the sink.");
+                    + " was refused and no row has changed. If that is intended, add .allowEmpty() to the sink.");
         }
-        return release();
     }
 
     /** Hands over whatever is held. */

@@ -62,6 +62,9 @@ public final class Coordinator implements AutoCloseable {
             Optional<Position> stored = ledger.read();
             Survey survey = survey(ledger.resumePoint(stored));
             requireFit(pipeline, whatIsThereNow, survey.found());
+            if (isEmptyOverwrite(pipeline, survey)) {
+                overwrite.requireRows();
+            }
             boolean frozen = whatIsThereNow || pipeline.sink().isOverwrite();
             submission =
                     new Submission(pipeline, runId, stored.map(Position::owner).orElse(null), frozen ? survey : null);
@@ -241,9 +244,7 @@ public final class Coordinator implements AutoCloseable {
             work.forEach(assignment -> unfinished.put(assignment.split(), assignment));
         }
         // No task will report, so this is the overwrite's one commit. If there was work, an earlier claim has made it.
-        if (pipeline.sink().isOverwrite()
-                && frozen != null
-                && frozen.found().backlog().stream().allMatch(range -> range.length() == 0)) {
+        if (frozen != null && isEmptyOverwrite(pipeline, frozen)) {
             ledger.commit(overwrite.complete());
         }
         return new Claim(tasks, work, bounded);
@@ -260,6 +261,11 @@ public final class Coordinator implements AutoCloseable {
 
     private Survey survey(Optional<SourcePosition> from) {
         return new Survey(from.orElse(null), splits.discover(from));
+    }
+
+    private static boolean isEmptyOverwrite(Pipeline pipeline, Survey survey) {
+        return pipeline.sink().isOverwrite()
+                && survey.found().backlog().stream().allMatch(range -> range.length() == 0);
     }
 
     private static void requireFit(Pipeline pipeline, boolean whatIsThereNow, Discovery found) {

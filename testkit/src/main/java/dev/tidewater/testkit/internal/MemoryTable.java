@@ -51,7 +51,8 @@ public final class MemoryTable {
         return latest(pipeline).map(Snapshot::position);
     }
 
-    public synchronized long commit(String pipeline, Optional<Position> expected, Position next, List<Staged> staged) {
+    public synchronized long commit(
+            String pipeline, Optional<Position> expected, Position next, List<Staged> staged, boolean replaces) {
         Optional<Snapshot> latest = latest(pipeline);
         Optional<String> storedId = latest.map(snapshot -> snapshot.position().commitId());
         if (storedId.equals(Optional.of(next.commitId()))) {
@@ -61,14 +62,14 @@ public final class MemoryTable {
                 || !next.destination().equals(identity)) {
             throw new PositionConflictException();
         }
-        snapshots.add(new Snapshot(++lastSnapshotId, pipeline, next, names(staged)));
+        snapshots.add(new Snapshot(++lastSnapshotId, pipeline, next, names(staged), replaces));
         return lastSnapshotId;
     }
 
     public synchronized List<MemorySink.Commit> commits() {
         return snapshots.stream()
                 .map(snapshot -> new MemorySink.Commit(
-                        snapshot.id(), snapshot.pipeline(), snapshot.position(), read(snapshot.files())))
+                        snapshot.id(), snapshot.pipeline(), snapshot.position(), read(snapshot.files()), snapshot.replaces()))
                 .toList();
     }
 
@@ -119,5 +120,5 @@ public final class MemoryTable {
 
     private record StagedFile(UUID name, long bytes) implements Staged {}
 
-    private record Snapshot(long id, String pipeline, Position position, List<UUID> files) {}
+    private record Snapshot(long id, String pipeline, Position position, List<UUID> files, boolean replaces) {}
 }
