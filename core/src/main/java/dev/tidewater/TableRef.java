@@ -1,7 +1,7 @@
 package dev.tidewater;
 
 /**
- * A table of a {@link Catalog}. As a sink it appends, matching columns by name, and creates the namespace and the table
+ * A table of a {@link Catalog}. As a sink it appends unless told to replace, matching columns by name, and creates the namespace and the table
  * where they are missing. As a source it is a {@link TableSource}. Each method returns a changed copy.
  */
 public interface TableRef extends Sink, TableSource {
@@ -13,4 +13,41 @@ public interface TableRef extends Sink, TableSource {
 
     /** Sets a property on a new table, such as {@code write.target-file-size-bytes}. A table that exists keeps its own. */
     TableRef property(String key, String value);
+
+    /**
+     * Makes each run replace all rows, in one commit. The run reads its whole source, which must have an end. It is
+     * refused if it has no rows, or if another writer changes the rows to be replaced while it runs. Of this,
+     * {@link #overwriteWhere} and {@link #replacePartitions}, the last call counts.
+     */
+    TableRef overwrite();
+
+    /**
+     * The same for the rows that match a SQL condition, which compares the table's columns with constants:
+     * {@code "region = 'eu' AND ts >= '2026-01-01'"}. A new row that does not match is a bad record. The run is refused
+     * if one of the table's files may hold both rows that match and rows that do not.
+     */
+    TableRef overwriteWhere(String condition);
+
+    /** The same for the partitions in which the run has a row. The table must be partitioned. */
+    TableRef replacePartitions();
+
+    /** Lets a run that has no rows replace the old ones with nothing. */
+    TableRef allowEmpty();
+
+    /**
+     * Writes to a branch, and reads from it. A missing one is begun at the main branch's latest snapshot, with its rows
+     * and the positions that go with them.
+     */
+    TableRef branch(String name);
+
+    /**
+     * Creates the table now, with its partitioning and properties, and its namespaces where they are missing.
+     *
+     * @param columns such as {@code "id long not null, name string"}
+     * @throws PipelineException if it exists
+     */
+    void create(String columns);
+
+    /** Creates the table unless it exists, whatever its columns, and returns whether it did. */
+    boolean createIfMissing(String columns);
 }

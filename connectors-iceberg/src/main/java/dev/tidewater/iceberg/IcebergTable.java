@@ -1,26 +1,30 @@
 package dev.tidewater.iceberg;
 
+import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.TableRef;
 import dev.tidewater.TableSource;
 import dev.tidewater.iceberg.internal.catalog.IcebergVersion;
 import dev.tidewater.iceberg.internal.commit.IcebergCommitter;
+import dev.tidewater.iceberg.internal.commit.NewTable;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
+import dev.tidewater.iceberg.internal.commit.WriteMode;
+import dev.tidewater.iceberg.internal.commit.WriteMode.Replaces;
 import dev.tidewater.iceberg.internal.read.IcebergSource;
 import dev.tidewater.spi.PushDownSource;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
+import dev.tidewater.value.Schemas;
 import java.time.Instant;
-import java.util.HashMap;
 import java.util.List;
-import java.util.Map;
+import java.util.Objects;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
 
-/** A table of an {@link IcebergCatalog}, of format version 2 or 3. Each commit is one snapshot of its main branch. */
+/** A table of an {@link IcebergCatalog}, of format version 2 or 3. Each commit is one snapshot. */
 public final class IcebergTable implements TableRef, PushDownSource {
     private static final long serialVersionUID = 1L;
 
@@ -29,7 +33,8 @@ public final class IcebergTable implements TableRef, PushDownSource {
 
     IcebergTable(TableSettings settings) {
         this.settings = settings;
-        this.source = new IcebergSource(settings.catalog(), settings.name());
+        IcebergSource main = new IcebergSource(settings.catalog(), settings.name());
+        this.source = settings.mode().isMain() ? main : main.atBranch(settings.mode().branch());
     }
 
     /**
@@ -40,19 +45,67 @@ public final class IcebergTable implements TableRef, PushDownSource {
      */
     @Override
     public IcebergTable partitionedBy(String... fields) {
-        return with(List.of(fields), settings.properties(), settings.lostPosition());
+        return new IcebergTable(settings.partitionedBy(List.of(fields)));
     }
 
     @Override
     public IcebergTable property(String key, String value) {
-        Map<String, String> properties = new HashMap<>(settings.properties());
-        properties.put(key, value);
-        return with(settings.partitioning(), Map.copyOf(properties), settings.lostPosition());
+        return new IcebergTable(settings.property(key, value));
+    }
+
+    @Override
+    public IcebergTable overwrite() {
+        return in(settings.mode().replacing(Replaces.ALL_ROWS, null));
+    }
+
+    @Override
+    public IcebergTable overwriteWhere(String condition) {
+        return in(settings.mode().replacing(Replaces.MATCHING_ROWS, Objects.requireNonNull(condition, "condition")));
+    }
+
+    @Override
+    public IcebergTable replacePartitions() {
+        return in(settings.mode().replacing(Replaces.PARTITIONS, null));
+    }
+
+    @Override
+    public IcebergTable allowEmpty() {
+        return in(settings.mode().allowingEmpty());
+    }
+
+    @Override
+    public IcebergTable branch(String name) {
+        if (name.isBlank()) {
+            throw new PipelineException("A branch of table " + settings + " needs a name");
+        }
+        return in(settings.mode().toBranch(name));
+    }
+
+    @Override
+    public void create(String columns) {
+        if (!createIfMissing(columns)) {
+            throw new PipelineException("Table " + settings + " already exists");
+        }
+    }
+
+    @Override
+    public boolean createIfMissing(String columns) {
+        return NewTable.createIfMissing(settings, Schemas.parse(columns));
+    }
+
+    @Override
+    public boolean isOverwrite() {
+        return settings.mode().isOverwrite();
+    }
+
+    @Override
+    public boolean allowsEmptyOverwrite() {
+        return settings.mode().allowsEmpty();
     }
 
     /** Chooses how to go on if a rollback and snapshot expiry together have erased the pipeline's position. */
     public IcebergTable onLostPosition(LostPosition choice) {
-        return with(settings.partitioning(), settings.properties(), choice);
+        return new IcebergTable(settings.onLostPosition(choice));
     }
 
     @Override
@@ -134,11 +187,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
     @Override
     public String toString() {
         List<String> fields = settings.partitioning();
-        return "Iceberg table " + settings + (fields.isEmpty() ? "" : " partitioned by " + String.join(", ", fields));
+        String partitions = fields.isEmpty() ? "" : " partitioned by " + String.join(", ", fields);
+        return "Iceberg table " + settings + partitions + settings.mode();
     }
 
-    private IcebergTable with(List<String> partitioning, Map<String, String> properties, LostPosition lostPosition) {
-        return new IcebergTable(
-                new TableSettings(settings.catalog(), settings.name(), partitioning, properties, lostPosition));
+    private IcebergTable in(WriteMode mode) {
+        return new IcebergTable(settings.in(mode));
     }
 }

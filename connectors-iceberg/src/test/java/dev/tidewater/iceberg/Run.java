@@ -23,6 +23,8 @@ final class Run implements AutoCloseable {
     final SinkCommitter committer;
     final String destination;
     private final Schema schema;
+    private final String owner = UUID.randomUUID().toString();
+    private long generation;
     private Optional<Position> position;
 
     Run(Sink sink) {
@@ -33,6 +35,7 @@ final class Run implements AutoCloseable {
         this.schema = schema;
         this.committer = sink.openCommitter(pipeline, schema);
         this.position = committer.position();
+        this.generation = position.map(Position::generation).orElse(0L) + 1;
         this.destination = committer.ensureDestination();
         prepare(List.of(), 0).send();
     }
@@ -58,6 +61,12 @@ final class Run implements AutoCloseable {
 
     private static long offset(Position position) {
         return position.source().offsets().get("events-0");
+    }
+
+    /** Takes the next generation, as a recovery does. */
+    void claimAgain() {
+        generation++;
+        prepare(List.of(), 0).send();
     }
 
     SinkWriter writer() {
@@ -86,7 +95,9 @@ final class Run implements AutoCloseable {
 
     Commit prepare(List<Staged> staged, long advance) {
         long offset = position.map(Run::offset).orElse(0L) + advance;
-        return new Commit(position, position(destination, offset), staged);
+        Position next = position(destination, offset);
+        return new Commit(
+                position, new Position(owner, generation, next.commitId(), destination, next.source()), staged);
     }
 
     @Override

@@ -224,13 +224,14 @@ final class SourceTable implements AutoCloseable {
         return current();
     }
 
-    /** A file of equality deletes on one field, for an unpartitioned table. The rows may have further fields. */
+    /** A file of equality deletes on one field, in the partition of the first row. The rows may have further fields. */
     DeleteFile equalityDeletes(String field, Schema rowSchema, Record... rows) throws IOException {
+        PartitionKey partition = table.spec().isPartitioned() ? partitionOf(rows[0]) : null;
         EqualityDeleteWriter<Record> writer = writers()
                 .equalityFieldIds(new int[] {table.schema().findField(field).fieldId()})
                 .equalityDeleteRowSchema(rowSchema)
                 .build()
-                .newEqualityDeleteWriter(outputs().newOutputFile(), table.spec(), null);
+                .newEqualityDeleteWriter(outputs().newOutputFile(), table.spec(), partition);
         try (writer) {
             writer.write(List.of(rows));
         }

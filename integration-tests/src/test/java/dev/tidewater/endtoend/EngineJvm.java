@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.Locale;
+import java.util.function.UnaryOperator;
 
 /** A JVM with one engine's class path and flags, as the examples have them. */
 enum EngineJvm {
@@ -23,6 +24,10 @@ enum EngineJvm {
     }
 
     JavaProcess.Command command(Class<?> main, Path scratch) {
+        return command(main, scratch, UnaryOperator.identity());
+    }
+
+    JavaProcess.Command command(Class<?> main, Path scratch, UnaryOperator<String> changeClassPath) {
         try {
             String classPath = String.join(
                     File.pathSeparator,
@@ -30,7 +35,7 @@ enum EngineJvm {
                     ROOT.resolve("examples/target/classes").toString(),
                     Files.readString(ROOT.resolve(module).resolve("target/classpath.txt"))
                             .strip());
-            return JavaProcess.of(main.getName(), classPath)
+            return JavaProcess.of(main.getName(), changeClassPath.apply(classPath))
                     .flags(JavaProcess.QUICK_START)
                     .flags("@" + ROOT.resolve(module).resolve("jvm.options"), "-Djava.io.tmpdir=" + scratch);
         } catch (IOException e) {

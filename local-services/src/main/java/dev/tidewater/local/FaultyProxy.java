@@ -45,7 +45,6 @@ final class FaultyProxy implements AutoCloseable {
     }
 
     /** A request, with its path and query as they were sent. */
-    @SuppressWarnings("ArrayRecordComponent") // Never compared.
     record Call(String method, URI uri, Headers headers, byte[] body) {}
 
     /** Stands between the faults and the server. */

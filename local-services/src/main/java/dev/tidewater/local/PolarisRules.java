@@ -57,6 +57,7 @@ public final class PolarisRules {
     private volatile Duration keyLifetime = Duration.ofHours(1);
     private volatile int lapsedStatus = 401;
     private volatile boolean realmRequired;
+    private volatile boolean refreshOffered = true;
 
     PolarisRules(LocalS3 s3) {
         this.s3 = s3;
@@ -83,6 +84,12 @@ public final class PolarisRules {
     /** Sets whether every request must name the realm. At first it need not. */
     public PolarisRules requireRealm(boolean required) {
         realmRequired = required;
+        return this;
+    }
+
+    /** Sets whether keys name the endpoint at which to refresh them. At first they do. */
+    public PolarisRules offerRefresh(boolean offered) {
+        refreshOffered = offered;
         return this;
     }
 
@@ -199,7 +206,9 @@ public final class PolarisRules {
                 new HashMap<>(s3.propertiesUntil(Instant.now().plus(keyLifetime)));
         vendedSecrets.add(config.get("s3.secret-access-key"));
         vendedSecrets.add(config.get("s3.session-token"));
-        config.put("client.refresh-credentials-endpoint", refreshEndpoint);
+        if (refreshOffered) {
+            config.put("client.refresh-credentials-endpoint", refreshEndpoint);
+        }
         return config.entrySet().stream()
                 .map(entry -> "\"%s\":\"%s\"".formatted(entry.getKey(), entry.getValue()))
                 .collect(joining(",", "{", "}"));

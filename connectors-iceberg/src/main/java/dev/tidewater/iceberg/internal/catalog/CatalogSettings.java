@@ -7,12 +7,16 @@ import java.io.Serializable;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.util.HashMap;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
+import java.util.function.Function;
 import org.apache.iceberg.CatalogProperties;
 import org.apache.iceberg.CatalogUtil;
+import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.EnvironmentUtil;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -49,6 +53,16 @@ public record CatalogSettings(
         return new CatalogSettings(name, Map.copyOf(anchored), null);
     }
 
+    /** A copy with a property set, or removed if the value is null. */
+    public CatalogSettings with(String key, @Nullable String value) {
+        if (directory != null) {
+            throw new PipelineException("A local catalog takes no properties, such as '" + key + "'");
+        }
+        Map<String, String> changed = new HashMap<>(properties);
+        changed.compute(key, (unused, old) -> value);
+        return of(name, changed);
+    }
+
     /** Anchors a relative local path, which a table would store as it is, and each reader resolve in its own way. */
     public String absolute(String location) {
         boolean anchored = location.isEmpty() || location.startsWith("/") || location.startsWith("file:/");
@@ -66,29 +80,79 @@ public record CatalogSettings(
         try {
             return directory != null ? SqliteCatalog.open(Path.of(directory)) : build();
         } catch (RuntimeException e) {
-            throw faults().translate("Cannot connect to Iceberg catalog " + name, e);
+            throw AwsSdk.isMissedBy(e)
+                    ? AwsSdk.missing("Catalog " + name, null)
+                    : faults().translate("Cannot connect to Iceberg catalog " + name, e);
+        } catch (NoClassDefFoundError e) {
+            if (AwsSdk.isMissedBy(e)) {
+                throw AwsSdk.missing("Catalog " + name, e);
+            }
+            throw e;
+        }
+    }
+
+    /** Connects for one step, and translates its failures. */
+    public <T> T call(String action, Function<Catalog, T> step) {
+        Catalog catalog = connect();
+        try {
+            return step.apply(catalog);
+        } catch (RuntimeException e) {
+            throw faults().translate(action, e);
+        } finally {
+            close(catalog);
         }
     }
 
     /** The properties by which Iceberg's runtime for an engine opens the same catalog. */
     public Map<String, String> icebergProperties() {
-        return directory != null ? SqliteCatalog.propertiesFor(Path.of(directory)) : properties;
+        if (directory != null) {
+            return SqliteCatalog.propertiesFor(Path.of(directory));
+        }
+        Map<String, String> effective = new HashMap<>(properties);
+        if (isRestCatalog()) {
+            effective.remove(CatalogUtil.ICEBERG_CATALOG_TYPE);
+            effective.put(CatalogProperties.CATALOG_IMPL, RestCatalog.class.getName());
+        }
+        // Otherwise this catalog would take it to Hadoop, which knows no such scheme.
+        if (isJdbcCatalog()
+                && properties
+                        .getOrDefault(CatalogProperties.WAREHOUSE_LOCATION, "")
+                        .startsWith("s3://")
+                && !HadoopSettings.areGiven(properties)) {
+            effective.putIfAbsent(CatalogProperties.FILE_IO_IMPL, AwsSdk.S3_FILE_IO);
+        }
+        return effective;
     }
 
     public Faults faults() {
-        return new Faults(Secrets.in(properties));
+        return new Faults(Secrets.in(EnvironmentUtil.resolveAll(properties)));
     }
 
     public boolean isHadoopCatalog() {
         return isType(CatalogUtil.ICEBERG_CATALOG_TYPE_HADOOP, CatalogUtil.ICEBERG_CATALOG_HADOOP);
     }
 
-    /** Returns a table's FileIO, or a stand-in where that would write local files through Hadoop. */
-    public FileIO durable(FileIO io) {
-        String type = io.getClass().getName();
-        return type.equals(DurableFileIO.HADOOP_FILE_IO) || type.equals("org.apache.iceberg.io.ResolvingFileIO")
+    /**
+     * Returns a table's FileIO, or a stand-in where that would write local files through Hadoop, or take temporary keys
+     * to another JVM.
+     */
+    public FileIO filesOf(Table table, List<String> tableName) {
+        AwsSdk.requireFor(table);
+        FileIO io = AwsSdk.serves(table) ? new S3Files(this, tableName, table) : table.io();
+        String type = table.io().getClass().getName();
+        return type.equals(DurableFileIO.HADOOP_FILE_IO) || type.equals(AwsSdk.RESOLVING_FILE_IO)
                 ? new DurableFileIO(properties, io)
                 : io;
+    }
+
+    boolean isRestCatalog() {
+        return isType(CatalogUtil.ICEBERG_CATALOG_TYPE_REST, CatalogUtil.ICEBERG_CATALOG_REST);
+    }
+
+    /** A property as the user gave it. Iceberg's REST client reads "env:NAME" from the environment. */
+    @Nullable
+    String ownValue(String key) {
+        return EnvironmentUtil.resolveAll(properties).get(key);
     }
 
     public static void close(Catalog catalog) {
@@ -108,7 +172,7 @@ public record CatalogSettings(
 
     private Catalog build() {
         boolean hive = isType(CatalogUtil.ICEBERG_CATALOG_TYPE_HIVE, CatalogUtil.ICEBERG_CATALOG_HIVE);
-        Map<String, String> effective = new HashMap<>(properties);
+        Map<String, String> effective = new HashMap<>(icebergProperties());
         // These write table metadata from this process, and through Hadoop unless told otherwise.
         if (hive || isJdbcCatalog() || isHadoopCatalog()) {
             effective.putIfAbsent(CatalogProperties.FILE_IO_IMPL, DurableFileIO.HADOOP_FILE_IO);
@@ -119,8 +183,15 @@ public record CatalogSettings(
             effective.putIfAbsent(CatalogProperties.LOCK_IMPL, LocalCommitLock.class.getName());
         }
         boolean needsHadoop = hive || isHadoopCatalog() || HadoopSettings.areGiven(properties);
-        return CatalogUtil.buildIcebergCatalog(
-                name, effective, needsHadoop ? HadoopSettings.configuration(properties) : null);
+        Object hadoop = needsHadoop ? HadoopSettings.configuration(properties) : null;
+        if (!isRestCatalog()) {
+            return CatalogUtil.buildIcebergCatalog(name, effective, hadoop);
+        }
+        // Not by name, which would depend on the thread's class loader.
+        RestCatalog rest = new RestCatalog();
+        rest.setConf(hadoop);
+        rest.initialize(name, effective);
+        return rest;
     }
 
     private boolean isJdbcCatalog() {

@@ -92,6 +92,15 @@ public final class Faults implements Serializable {
             return true;
         }
         List<Throwable> chain = chain(failure);
+        for (Throwable cause : chain) {
+            // The SDK wraps what it is thrown while it asks for keys.
+            if (cause instanceof PipelineException) {
+                return cause instanceof TransientException;
+            }
+            if (cause.getClass().getName().startsWith("software.amazon.awssdk.services.s3.model.")) {
+                return S3Faults.mayPass(cause);
+            }
+        }
         return !isMissingFile(failure)
                 && chain.stream().noneMatch(Faults::lasts)
                 && chain.stream().anyMatch(Faults::passes);
@@ -117,8 +126,11 @@ public final class Faults implements Serializable {
                 || status == 403;
     }
 
+    static boolean statusPasses(int httpStatus) {
+        return httpStatus == 408 || httpStatus == 429 || httpStatus >= 500;
+    }
+
     private static boolean passes(Throwable cause) {
-        int status = httpStatus(cause);
         return cause instanceof IOException
                 || cause instanceof TimeoutException
                 || cause instanceof CommitFailedException
@@ -126,9 +138,7 @@ public final class Faults implements Serializable {
                 || cause instanceof ServiceUnavailableException
                 || (cause instanceof SQLException sql && sqlPasses(sql))
                 || PASSING_CLIENT_FAULTS.contains(cause.getClass().getSimpleName())
-                || status == 408
-                || status == 429
-                || status >= 500;
+                || statusPasses(httpStatus(cause));
     }
 
     private static boolean sqlPasses(SQLException failure) {
@@ -141,7 +151,7 @@ public final class Faults implements Serializable {
                 || PASSING_SQL_STATE_CLASSES.stream().anyMatch(state::startsWith);
     }
 
-    private static int httpStatus(Throwable cause) {
+    static int httpStatus(Throwable cause) {
         Matcher status = HTTP_STATUS.matcher(String.valueOf(cause.getMessage()));
         return status.find() ? Integer.parseInt(status.group(1)) : 0;
     }

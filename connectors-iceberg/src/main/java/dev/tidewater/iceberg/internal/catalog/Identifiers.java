@@ -2,7 +2,10 @@ package dev.tidewater.iceberg.internal.catalog;
 
 import dev.tidewater.PipelineException;
 import java.util.ArrayList;
+import java.util.Arrays;
 import java.util.List;
+import java.util.stream.Collectors;
+import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.TableIdentifier;
 
 /** Dotted names, whose parts may stand in backticks or double quotes. A quote inside its own kind is doubled. */
@@ -11,14 +14,20 @@ public final class Identifiers {
 
     /** Returns the namespaces and then the table. */
     public static List<String> table(String text) {
-        List<String> parts = path(text);
-        for (String part : parts) {
-            // Most catalogs make a directory of each part.
-            if (part.contains("/") || part.contains("\\") || part.equals(".") || part.equals("..")) {
-                throw new PipelineException("'" + text + "' is not a table name: '" + part + "' would be a path");
-            }
-        }
-        return parts;
+        return withoutPaths(text, "table");
+    }
+
+    public static Namespace namespace(String text) {
+        return Namespace.of(withoutPaths(text, "namespace").toArray(new String[0]));
+    }
+
+    /** Writes a name so that it reads back the same. */
+    public static String text(Namespace namespace) {
+        return Arrays.stream(namespace.levels()).map(Identifiers::quote).collect(Collectors.joining("."));
+    }
+
+    public static String text(TableIdentifier table) {
+        return (table.hasNamespace() ? text(table.namespace()) + "." : "") + quote(table.name());
     }
 
     public static TableIdentifier tableIdentifier(List<String> parts) {
@@ -62,6 +71,22 @@ public final class Identifiers {
         }
         pieces.add(text.substring(start).strip());
         return pieces;
+    }
+
+    private static List<String> withoutPaths(String text, String kind) {
+        List<String> parts = path(text);
+        for (String part : parts) {
+            // Most catalogs make a directory of each part.
+            if (part.contains("/") || part.contains("\\") || part.equals(".") || part.equals("..")) {
+                throw new PipelineException(
+                        "'" + text + "' is not a " + kind + " name: '" + part + "' would be a path");
+            }
+        }
+        return parts;
+    }
+
+    private static String quote(String part) {
+        return part.matches("[^.`\"()\\s]+") ? part : "`" + part.replace("`", "``") + "`";
     }
 
     private static String unquote(String part) {

@@ -16,11 +16,10 @@ import java.util.OptionalLong;
 import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
-import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's connection to one table. */
@@ -36,7 +35,7 @@ public final class IcebergCommitter implements SinkCommitter {
         this.settings = settings;
         this.input = input;
         this.table = new PinnedTable(settings);
-        this.positions = new PositionStore(settings, pipeline);
+        this.positions = new PositionStore(settings, pipeline, settings.mode().branch());
         this.faults = settings.catalog().faults();
     }
 
@@ -59,13 +58,9 @@ public final class IcebergCommitter implements SinkCommitter {
                 return Optional.empty();
             }
             TableMetadata metadata = table.metadata();
-            Snapshot head = metadata.currentSnapshot();
-            if (head == null) {
-                return Optional.empty();
-            }
-            return positions
-                    .read(SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot), metadata, table.io())
-                    .map(PositionStore.Stored::position);
+            // A missing branch will begin where main is.
+            PositionStore store = metadata.ref(settings.mode().branch()) == null ? positions.onMain() : positions;
+            return store.read(metadata, table.io()).map(PositionStore.Stored::position);
         } catch (RuntimeException e) {
             throw failure("read the position from", e);
         }
@@ -116,7 +111,7 @@ public final class IcebergCommitter implements SinkCommitter {
             if (!files.isEmpty()) {
                 requireSameColumns(table.metadata().schema());
             }
-            return OptionalLong.of(commit(new PositionedAppend(table, positions, expected, next), files));
+            return OptionalLong.of(commit(new PositionedCommit(table, positions, settings.mode(), expected, next), files));
         } catch (RuntimeException e) {
             throw failure("commit to", e);
         }
@@ -140,12 +135,12 @@ public final class IcebergCommitter implements SinkCommitter {
         return TypeUtil.indexByName(schema.asStruct()).keySet().stream().anyMatch(name::equalsIgnoreCase);
     }
 
-    private long commit(PositionedAppend append, List<StagedFiles> files) {
+    private long commit(PositionedCommit attempts, List<StagedFiles> files) {
         try {
-            return append.commit(files);
+            return attempts.commit(files);
         } catch (RuntimeException e) {
             // Another writer may commit, and expire the snapshot that we build on, before we have read its manifests.
-            if (Faults.isMissingFile(e) && append.wasOvertaken()) {
+            if (Faults.isMissingFile(e) && attempts.wasOvertaken()) {
                 throw faults.translate("Table " + settings + " changed during the commit", e, true);
             }
             throw e;
@@ -183,9 +178,14 @@ public final class IcebergCommitter implements SinkCommitter {
                             + ". Change the table's partitioning, or leave out partitionedBy to follow it.");
                 }
             }
-            return WritePlan.of(metadata, input);
+            SnapshotRef ref = metadata.ref(settings.mode().branch());
+            if (ref != null && ref.isTag()) {
+                throw new PipelineException("'" + settings.mode().branch() + "' is a tag, and not a branch");
+            }
+            Overwrite.check(settings.mode(), metadata);
+            return WritePlan.of(metadata, input, settings.mode().filter());
         } catch (PipelineException | IllegalArgumentException | IllegalStateException | ValidationException e) {
-            throw new PipelineException("Cannot write to table " + settings + ": " + e.getMessage(), e);
+            throw table.cannotWrite(e);
         }
     }
 

@@ -1,7 +1,8 @@
 package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
-import java.util.Arrays;
+import dev.tidewater.iceberg.internal.catalog.Identifiers;
+import dev.tidewater.iceberg.internal.catalog.Namespaces;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -13,15 +14,16 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.catalog.Catalog;
-import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.catalog.SupportsNamespaces;
 import org.apache.iceberg.catalog.TableIdentifier;
+import org.apache.iceberg.exceptions.AlreadyExistsException;
+import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 
 /** The table that we create where there is none. */
-final class NewTable {
+public final class NewTable {
     // Iceberg reads these when it commits, and does not say which one it could not read.
     private static final List<String> NUMBERS = List.of(
             TableProperties.FORMAT_VERSION,
@@ -51,6 +53,27 @@ final class NewTable {
         }
     }
 
+    /** Creates the table unless it exists, and returns whether it did. */
+    public static boolean createIfMissing(TableSettings settings, Schema schema) {
+        TableIdentifier identifier = Identifiers.tableIdentifier(settings.name());
+        String action = "Cannot create table " + settings;
+        NewTable description;
+        try {
+            description = new NewTable(settings, schema);
+            description.preview();
+        } catch (PipelineException | IllegalArgumentException | IllegalStateException | ValidationException e) {
+            throw new PipelineException(action + ": " + e.getMessage(), e);
+        }
+        return settings.catalog().call(action, catalog -> {
+            try {
+                description.create(catalog, identifier);
+                return true;
+            } catch (AlreadyExistsException e) {
+                return false;
+            }
+        });
+    }
+
     /** The metadata that the table would have, checked now: once it exists, it keeps even a mistaken property. */
     TableMetadata preview() {
         for (String key : NUMBERS) {
@@ -65,24 +88,9 @@ final class NewTable {
 
     Table create(Catalog catalog, TableIdentifier identifier) {
         if (catalog instanceof SupportsNamespaces namespaces) {
-            create(namespaces, identifier.namespace());
+            Namespaces.ensure(namespaces, identifier.namespace());
         }
         return catalog.createTable(identifier, schema, spec, properties);
-    }
-
-    private static void create(SupportsNamespaces catalog, Namespace namespace) {
-        if (namespace.isEmpty() || catalog.namespaceExists(namespace)) {
-            return;
-        }
-        create(catalog, Namespace.of(Arrays.copyOf(namespace.levels(), namespace.length() - 1)));
-        try {
-            catalog.createNamespace(namespace);
-        } catch (RuntimeException e) {
-            // Catalogs differ in what they throw at the loser of a race.
-            if (!catalog.namespaceExists(namespace)) {
-                throw e;
-            }
-        }
     }
 
     private void putCatalogProperties(TableSettings settings, String prefix) {

@@ -9,7 +9,6 @@ import java.util.Locale;
 import java.util.Set;
 import java.util.regex.Matcher;
 import java.util.regex.Pattern;
-import java.util.stream.Collectors;
 import org.apache.iceberg.PartitionField;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
@@ -18,7 +17,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Partition specs as users write them: {@code region}, {@code day(ts)}, {@code bucket(16, user.id)}. */
-final class PartitionText {
+public final class PartitionText {
     private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\((.*)\\)", Pattern.DOTALL);
 
     private PartitionText() {}
@@ -45,12 +44,12 @@ final class PartitionText {
     }
 
     static String describe(PartitionSpec spec) {
-        if (spec.isUnpartitioned()) {
-            return "not partitioned";
-        }
-        return spec.fields().stream()
-                .map(field -> describe(field, spec.schema()))
-                .collect(Collectors.joining(", ", "partitioned by ", ""));
+        return spec.isUnpartitioned() ? "not partitioned" : "partitioned by " + String.join(", ", fields(spec));
+    }
+
+    /** The fields as a user writes them. */
+    public static List<String> fields(PartitionSpec spec) {
+        return spec.fields().stream().map(field -> describe(field, spec.schema())).toList();
     }
 
     private static String describe(PartitionField field, Schema schema) {

@@ -76,7 +76,7 @@ final class PinnedTable implements AutoCloseable {
     }
 
     FileIO io() {
-        return settings.catalog().durable(table().io());
+        return settings.catalog().filesOf(table(), settings.name());
     }
 
     @Override
@@ -85,6 +85,10 @@ final class PinnedTable implements AutoCloseable {
             CatalogSettings.close(catalog);
             catalog = null;
         }
+    }
+
+    PipelineException cannotWrite(RuntimeException reason) {
+        return new PipelineException("Cannot write to table " + settings + ": " + reason.getMessage(), reason);
     }
 
     PipelineException recreated(String uuidBefore, String uuidNow) {

@@ -2,40 +2,54 @@ package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.Position;
+import java.util.Collections;
+import java.util.Comparator;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /**
  * Where a table keeps one pipeline's position.
  *
- * <p>The authority is the summary of the pipeline's last snapshot in the ancestry of the main branch, since that moves
- * with the rows. Table properties hold a copy, which outlives expiry; but it also outlives a rollback and REPLACE
+ * <p>The authority is the summary of the pipeline's last snapshot in the ancestry of the branch, since that moves
+ * with the rows, also into another branch. Table properties hold a copy for each branch, which outlives expiry; but it also outlives a rollback and REPLACE
  * TABLE, so it counts only where the ancestry ends before it can tell.
  */
 final class PositionStore {
     private final TableSettings table;
     private final String pipeline;
     private final String positionKey;
-    private final String snapshotKey;
-    private final String sequenceKey;
-    private final String rowsKey;
+    private final PositionCopy own;
 
     /** A position, and the snapshot that stored it. */
     record Stored(Position position, long snapshotId) {}
 
-    PositionStore(TableSettings table, String pipeline) {
+    PositionStore(TableSettings table, String pipeline, String branch) {
         this.table = table;
         this.pipeline = pipeline;
         this.positionKey = "tidewater.position." + pipeline;
-        this.snapshotKey = "tidewater.snapshot-id." + pipeline;
-        this.sequenceKey = "tidewater.sequence-number." + pipeline;
-        this.rowsKey = "tidewater.rows." + pipeline;
+        this.own = new PositionCopy(table, pipeline, branch);
+    }
+
+    /** The same pipeline's store on the main branch. */
+    PositionStore onMain() {
+        return new PositionStore(table, pipeline, SnapshotRef.MAIN_BRANCH);
+    }
+
+    /** The table with this store's branch, begun at the latest snapshot of main, and with the position there. */
+    TableMetadata fork(TableMetadata metadata) {
+        TableMetadata.Builder update = TableMetadata.buildFrom(metadata)
+                .setBranchSnapshot(metadata.currentSnapshot().snapshotId(), own.branch());
+        own.takeFrom(own.on(SnapshotRef.MAIN_BRANCH), metadata, update);
+        return update.build();
     }
 
     String summaryKey() {
@@ -44,36 +58,40 @@ final class PositionStore {
 
     /** The table properties that copy this snapshot's position. */
     Map<String, String> copyOf(Snapshot snapshot) {
-        return Map.of(
-                positionKey, String.valueOf(snapshot.summary().get(positionKey)),
-                snapshotKey, Long.toString(snapshot.snapshotId()),
-                sequenceKey, Long.toString(snapshot.sequenceNumber()),
-                rowsKey, Long.toString(liveRows(snapshot)));
+        return own.properties(
+                String.valueOf(snapshot.summary().get(positionKey)),
+                snapshot.snapshotId(),
+                snapshot.sequenceNumber(),
+                liveRows(snapshot));
     }
 
-    /** Reads the position from the main branch's unexpired ancestors, newest first, and what lies behind them. */
-    Optional<Stored> read(Iterable<Snapshot> ancestors, TableMetadata metadata, FileIO io) {
+    /** Reads the position from the branch's unexpired snapshots, newest first, and what lies behind them. */
+    Optional<Stored> read(TableMetadata metadata, FileIO io) {
+        SnapshotRef head = metadata.ref(own.branch());
+        if (head == null) {
+            return Optional.empty();
+        }
         Snapshot oldest = null;
-        for (Snapshot snapshot : ancestors) {
+        for (Snapshot snapshot : SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot)) {
             Optional<Stored> stored = storedIn(snapshot);
             if (stored.isPresent()) {
                 return stored;
             }
             oldest = snapshot;
         }
-        String copy = metadata.properties().get(positionKey);
-        if (oldest == null || copy == null) {
-            return Optional.empty();
-        }
-        return readPastExpiry(oldest, new Stored(Position.fromJson(copy), number(metadata, snapshotKey)), metadata, io);
+        List<PositionCopy> copies = own.onAnyBranch(metadata);
+        return oldest == null || copies.isEmpty() ? Optional.empty() : readPastExpiry(oldest, copies, metadata, io);
     }
 
-    private Optional<Stored> readPastExpiry(Snapshot unexpired, Stored copy, TableMetadata metadata, FileIO io) {
+    private Optional<Stored> readPastExpiry(
+            Snapshot unexpired, List<PositionCopy> copies, TableMetadata metadata, FileIO io) {
         Ancestry ancestry = new Ancestry(metadata, io);
         Snapshot oldest = unexpired;
         while (oldest.parentId() != null) {
-            if (oldest.parentId() == copy.snapshotId()) {
-                return Optional.of(copy);
+            for (PositionCopy copy : copies) {
+                if (oldest.parentId() == copy.snapshotId(metadata)) {
+                    return Optional.of(copy.stored(metadata));
+                }
             }
             Snapshot parent = ancestry.find(oldest.parentId());
             if (parent == null) {
@@ -85,16 +103,23 @@ final class PositionStore {
             }
             oldest = parent;
         }
-        if (beginsTheTable(oldest)) {
-            return Optional.empty();
+        return beginsTheTable(oldest) ? Optional.empty() : weigh(oldest, copies, metadata);
+    }
+
+    /** Decides whether the branch's own copy lies behind the oldest snapshot that is known. */
+    private Optional<Stored> weigh(Snapshot oldest, List<PositionCopy> copies, TableMetadata metadata) {
+        PositionCopy latest = Collections.max(copies, Comparator.comparingLong(any -> any.sequenceNumber(metadata)));
+        Stored copy = (own.isIn(metadata) ? own : latest).stored(metadata);
+        if (!own.isIn(metadata) || latest.sequenceNumber(metadata) > own.sequenceNumber(metadata)) {
+            return lost(copy, "may have taken rows from branch '" + latest.branch() + "', apart from", "");
         }
         // Sequence numbers fall along an ancestry. If they have passed that of the copy, its snapshot is not in it.
         long highestLeft = oldest.sequenceNumber() - (oldest.parentId() == null ? 1 : 2);
-        if (highestLeft < number(metadata, sequenceKey)) {
+        if (highestLeft < own.sequenceNumber(metadata)) {
             return lost(copy, "was rolled back to before", "");
         }
         // Appends and compactions lose no row. A rollback and a replacement do, and so does a delete.
-        if (rowsBefore(oldest) < number(metadata, rowsKey)) {
+        if (rowsBefore(oldest) < own.rows(metadata)) {
             return lost(
                     copy,
                     "has lost rows to a delete, a rollback or a replacement since",
@@ -153,7 +178,7 @@ final class PositionStore {
                 && (total == null || total.equals(added == null ? "0" : added));
     }
 
-    private Optional<Stored> storedIn(Snapshot snapshot) {
+    Optional<Stored> storedIn(Snapshot snapshot) {
         String json = summary(snapshot, positionKey);
         return json == null
                 ? Optional.empty()
@@ -162,13 +187,5 @@ final class PositionStore {
 
     private static @Nullable String summary(Snapshot snapshot, String key) {
         return snapshot.summary() == null ? null : snapshot.summary().get(key);
-    }
-
-    private long number(TableMetadata metadata, String key) {
-        try {
-            return Long.parseLong(metadata.property(key, ""));
-        } catch (NumberFormatException e) {
-            throw new PipelineException("The property " + key + " of table " + table + " is missing or damaged", e);
-        }
     }
 }

@@ -32,7 +32,7 @@ final class FileAccess implements Serializable {
     private final Map<Integer, Types.NestedField> deleteKeyColumns = new HashMap<>();
 
     FileAccess(Table table, TableName name, List<FileScanTask> tasks) {
-        io = SerializationUtil.serializeToBytes(name.catalog().durable(table.io()));
+        io = SerializationUtil.serializeToBytes(name.catalog().filesOf(table, name.parts()));
         nameMapping = table.properties().get(TableProperties.DEFAULT_NAME_MAPPING);
         for (FileScanTask task : tasks) {
             for (DeleteFile deletes : task.deletes()) {

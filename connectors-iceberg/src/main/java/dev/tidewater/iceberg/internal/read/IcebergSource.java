@@ -10,6 +10,7 @@ import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
 import java.time.Instant;
 import java.util.List;
+import java.util.OptionalLong;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
@@ -31,6 +32,19 @@ public final class IcebergSource implements TableSource, PushDownSource {
     private IcebergSource(TableName name, ReadOptions options) {
         this.name = name;
         this.options = options;
+    }
+
+    /** The snapshot that a claimed run reads in full, if it took that for the latest of this table's branch. */
+    public static OptionalLong headRead(SourcePosition claimed, String tableUuid, String branch) {
+        if (!tableUuid.equals(claimed.identity().get(Progress.TABLE))
+                || !branch.equals(claimed.identity().get(Progress.BRANCH))) {
+            return OptionalLong.empty();
+        }
+        return claimed.offsets().keySet().stream()
+                .flatMap(split -> Step.of(split).stream())
+                .filter(step -> step.from().equals(Step.NOTHING))
+                .mapToLong(Step::to)
+                .findAny();
     }
 
     @Override

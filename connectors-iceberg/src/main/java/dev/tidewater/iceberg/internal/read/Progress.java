@@ -21,6 +21,8 @@ final class Progress {
     static final String TABLE = "table";
     // Tasks repeat a discovery's identity in each commit, so what moves needs a key that no discovery sets.
     static final String START = "start";
+    // Present if the source reads the latest state of a branch, and not a past one.
+    static final String BRANCH = "branch";
     private static final String SNAPSHOT = "snapshot";
 
     static final String HOW_TO_RESET = " To start afresh, overwrite the destination, or run under a new pipeline name,"

@@ -40,7 +40,9 @@ final class TableEnumerator implements SplitEnumerator {
             String start = stored.isPresent()
                     ? stored.get().identity().getOrDefault(Progress.START, Step.NOTHING)
                     : start(table);
-            identity = Map.of(Progress.TABLE, uuid, Progress.START, start);
+            identity = scan.options().version() instanceof Version.Branch latest
+                    ? Map.of(Progress.TABLE, uuid, Progress.START, start, Progress.BRANCH, latest.branch())
+                    : Map.of(Progress.TABLE, uuid, Progress.START, start);
             return new Walk(table, Progress.of(stored.orElse(new SourcePosition(identity, Map.of())))).toHead();
         });
     }

@@ -1,6 +1,7 @@
 package dev.tidewater.iceberg.internal.read;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.internal.catalog.AwsSdk;
 import dev.tidewater.iceberg.internal.catalog.CatalogSettings;
 import dev.tidewater.iceberg.internal.catalog.IcebergVersion;
 import dev.tidewater.iceberg.internal.catalog.Identifiers;
@@ -59,7 +60,9 @@ final class TableLoader implements AutoCloseable {
             }
             catalog = name.catalog().connect();
         }
-        return catalog.loadTable(Identifiers.tableIdentifier(name.parts()));
+        Table table = catalog.loadTable(Identifiers.tableIdentifier(name.parts()));
+        AwsSdk.requireFor(table);
+        return table;
     }
 
     private PipelineException missing() {

@@ -3,6 +3,7 @@ package dev.tidewater.iceberg.internal.write;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
+import dev.tidewater.spi.Condition;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.List;
@@ -17,6 +18,7 @@ final class IcebergWriter implements SinkWriter {
     private final LongSupplier memoryLimit;
     private final SchemaMatch match;
     private final DataFileWriters files;
+    private final @Nullable Condition rowFilter;
 
     private PartitionRouter router;
     private @Nullable PipelineException failure;
@@ -29,6 +31,8 @@ final class IcebergWriter implements SinkWriter {
         this.memoryLimit = memoryLimit;
         this.match =
                 SchemaMatch.of(destination.plan().input(), destination.plan().table());
+        String condition = destination.plan().rowFilter();
+        this.rowFilter = condition == null ? null : Condition.of(condition, match.fileSchema());
         this.files = new DataFileWriters(destination, match.fileSchema());
         this.router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files);
     }
@@ -39,6 +43,7 @@ final class IcebergWriter implements SinkWriter {
         try {
             List<Column> columns = match.arrange(batch);
             RequiredValues.check(match.fileSchema(), columns, batch);
+            requireMatches(columns, batch);
             long budget = budget();
             router.write(columns, batch, budget);
             if (router.crowds(budget / 2)) {
@@ -73,6 +78,17 @@ final class IcebergWriter implements SinkWriter {
             closed = true;
             router.close();
             files.close();
+        }
+    }
+
+    private void requireMatches(List<Column> columns, Batch batch) {
+        if (rowFilter != null) {
+            rowFilter.firstMiss(batch.with(match.fileSchema(), columns)).ifPresent(row -> {
+                throw batch.badRecord(
+                        row,
+                        "the row is not among those that are being replaced, where "
+                                + destination.plan().rowFilter());
+            });
         }
     }
 

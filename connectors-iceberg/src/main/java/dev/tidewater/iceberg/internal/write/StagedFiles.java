@@ -19,6 +19,9 @@ public sealed interface StagedFiles extends Staged {
     /** The table that they were written for. */
     String tableUuid();
 
+    /** The id of their partition spec. */
+    int specId();
+
     void delete(FileIO io);
 
     /** Deletes files that nothing names. One that stays behind only takes up room. */
@@ -39,6 +42,11 @@ public sealed interface StagedFiles extends Staged {
 
     /** One file, described in memory. */
     record Single(String tableUuid, DataFile file) implements StagedFiles {
+        @Override
+        public int specId() {
+            return file.specId();
+        }
+
         @Override
         public long bytes() {
             return file.fileSizeInBytes();
@@ -68,6 +76,11 @@ public sealed interface StagedFiles extends Staged {
                 throw new UncheckedIOException("Cannot write " + output.location(), e);
             }
             return new Listed(tableUuid, manifest.toManifestFile(), locations, bytes);
+        }
+
+        @Override
+        public int specId() {
+            return manifest.partitionSpecId();
         }
 
         @Override

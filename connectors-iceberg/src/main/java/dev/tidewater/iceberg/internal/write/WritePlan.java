@@ -10,8 +10,13 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.transforms.UnknownTransform;
+import org.jspecify.annotations.Nullable;
 
-/** How rows of one schema become a table's data files. That a plan exists means that they can. */
+/**
+ * How rows of one schema become a table's data files. That a plan exists means that they can.
+ *
+ * @param rowFilter a SQL condition over the table's columns that every row must meet
+ */
 public record WritePlan(
         Schema input,
         Schema table,
@@ -19,11 +24,12 @@ public record WritePlan(
         int formatVersion,
         ParquetOptions parquet,
         MetricsConfig metrics,
-        long targetFileBytes)
+        long targetFileBytes,
+        @Nullable String rowFilter)
         implements Serializable {
 
     /** Plans the write, or throws a {@link PipelineException} that names what stands in its way. */
-    public static WritePlan of(TableMetadata table, Schema input) {
+    public static WritePlan of(TableMetadata table, Schema input, @Nullable String rowFilter) {
         refuseWhatWeCannotHonour(table);
         SchemaMatch.of(input, table.schema());
         return new WritePlan(
@@ -33,7 +39,8 @@ public record WritePlan(
                 table.formatVersion(),
                 ParquetOptions.fromTableProperties(table.properties()),
                 MetricsConfig.from(table.properties(), table.schema(), table.sortOrder()),
-                targetFileBytes(table));
+                targetFileBytes(table),
+                rowFilter);
     }
 
     private static void refuseWhatWeCannotHonour(TableMetadata table) {

@@ -1,21 +1,28 @@
 package dev.tidewater.iceberg.internal.commit;
 
+import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.internal.commit.PositionStore.Stored;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.TransientException;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.concurrent.ExecutorService;
+import java.util.function.Consumer;
 import org.apache.iceberg.AppendFiles;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.OverwriteFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.SnapshotUpdate;
 import org.apache.iceberg.TableMetadata;
@@ -23,12 +30,13 @@ import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.common.DynMethods;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.LocationProvider;
+import org.jspecify.annotations.Nullable;
 
 /**
  * One compare-and-set: a snapshot with the files and the next position, and the position's copy in the same change of
  * metadata. Iceberg retries it on conflicts, and each attempt compares against the metadata that it will replace.
  */
-final class PositionedAppend {
+final class PositionedCommit {
     private static final ExecutorService THIS_THREAD = new SameThreadExecutor();
     // Iceberg 1.11 lacks it.
     private static final DynMethods.UnboundMethod WRITE_MANIFESTS_WITH = DynMethods.builder("writeManifestsWith")
@@ -38,6 +46,7 @@ final class PositionedAppend {
 
     private final PinnedTable table;
     private final PositionStore positions;
+    private final WriteMode mode;
     private final Optional<Position> expected;
     private final Position next;
     private final FileIO io;
@@ -48,9 +57,11 @@ final class PositionedAppend {
     private boolean fresh = true;
 
     /** Takes a table that has just been refreshed. */
-    PositionedAppend(PinnedTable table, PositionStore positions, Optional<Position> expected, Position next) {
+    PositionedCommit(
+            PinnedTable table, PositionStore positions, WriteMode mode, Optional<Position> expected, Position next) {
         this.table = table;
         this.positions = positions;
+        this.mode = mode;
         this.expected = expected;
         this.next = next;
         this.io = table.io();
@@ -59,26 +70,71 @@ final class PositionedAppend {
 
     /** Returns the id of the snapshot that holds the next position. */
     long commit(List<StagedFiles> staged) {
-        AppendFiles append = new BaseTable(
-                        new Attempts(), table.table().name(), table.table().reporter())
-                .newAppend();
-        append.set(positions.summaryKey(), next.toJson());
-        append.validateWith(this::compare);
-        append.scanManifestsWith(THIS_THREAD);
-        WRITE_MANIFESTS_WITH.invoke(append, THIS_THREAD, 1);
-        add(staged, append);
+        try {
+            forkIfMissing();
+            return addSnapshot(staged);
+        } catch (AlreadyStored stored) {
+            return stored.snapshotId;
+        }
+    }
+
+    private long addSnapshot(List<StagedFiles> staged) {
+        BaseTable attempts = new BaseTable(
+                new Attempts(), table.table().name(), table.table().reporter());
+        boolean isClaim = expected.isEmpty() || expected.get().generation() != next.generation();
+        Overwrite overwrite = new Overwrite(mode, positions, attempts);
+        if (mode.isOverwrite() && !isClaim) {
+            Replacement replacement = new Replacement(attempts);
+            OverwriteFiles update = replacement;
+            add(staged, update, update::addFile, replacement::addManifest);
+            if (mode.replaces() == WriteMode.Replaces.PARTITIONS) {
+                update.set(SnapshotSummary.REPLACE_PARTITIONS_PROP, "true");
+            }
+            // Chosen in each attempt, since a compaction may have moved the rows to other files.
+            return commit(update, stored -> {
+                ReplacedFiles replaced = overwrite.replaced(staged, stored.orElseThrow(), Objects.requireNonNull(head()));
+                update.deleteFiles(replaced.data, replaced.deletes);
+            });
+        }
+        AppendFiles append = attempts.newAppend();
+        add(staged, append, append::appendFile, append::appendManifest);
+        return commit(append, stored -> {
+            if (mode.isOverwrite()) {
+                overwrite.claim(stored, next, head()).forEach(append::set);
+            } else if (isClaim && stored.isPresent()) {
+                Overwrite.requireNoneUnfinished(metadata.snapshot(stored.get().snapshotId()));
+            }
+        });
+    }
+
+    /** Runs the preparation in each attempt whose comparison succeeds, with the position that it found. */
+    private long commit(SnapshotUpdate<?> update, Consumer<Optional<Stored>> preparation) {
+        update.toBranch(mode.branch());
+        update.set(positions.summaryKey(), next.toJson());
+        update.validateWith(ancestors -> {
+            if (needsFork()) {
+                throw new TransientException("Branch '" + mode.branch() + "' changed during the commit", null);
+            }
+            Optional<Stored> stored = compare(positions);
+            try {
+                preparation.accept(stored);
+            } catch (TransientException e) {
+                throw e;
+            } catch (PipelineException e) {
+                throw table.cannotWrite(e);
+            }
+            return true;
+        });
+        update.scanManifestsWith(THIS_THREAD);
+        WRITE_MANIFESTS_WITH.invoke(update, THIS_THREAD, 1);
 
         // Iceberg deletes a failed commit's manifests. But a request that was sent twice fails against its own first
         // copy, which names them. So deletions wait until this very call is known to have committed.
         List<String> unused = new ArrayList<>();
-        append.deleteWith(unused::add);
-        try {
-            append.commit();
-        } catch (AlreadyStored stored) {
-            return stored.snapshotId;
-        }
+        update.deleteWith(unused::add);
+        update.commit();
         StagedFiles.deleteQuietly(io, unused);
-        return metadata.currentSnapshot().snapshotId();
+        return metadata.ref(mode.branch()).snapshotId();
     }
 
     /** Whether the table has changed since the last attempt read it. */
@@ -86,14 +142,37 @@ final class PositionedAppend {
         return table.refresh() && !table.metadata().metadataFileLocation().equals(metadata.metadataFileLocation());
     }
 
-    private void add(List<StagedFiles> staged, AppendFiles append) {
+    /** In a step of its own, because Iceberg's totals start at zero on a branch that the commit itself creates. */
+    private void forkIfMissing() {
+        if (needsFork()) {
+            compare(positions.onMain());
+            table.table().operations().commit(metadata, positions.fork(metadata));
+            table.refresh();
+            metadata = table.metadata();
+        }
+    }
+
+    private boolean needsFork() {
+        return head() == null && metadata.currentSnapshot() != null;
+    }
+
+    private @Nullable Snapshot head() {
+        SnapshotRef ref = metadata.ref(mode.branch());
+        return ref == null ? null : metadata.snapshot(ref.snapshotId());
+    }
+
+    private void add(
+            List<StagedFiles> staged,
+            SnapshotUpdate<?> update,
+            Consumer<DataFile> addFile,
+            Consumer<ManifestFile> addManifest) {
         Map<Integer, List<DataFile>> singlesBySpec = new HashMap<>();
         long bytes = 0;
         boolean anyListed = false;
         for (StagedFiles files : staged) {
             bytes += files.bytes();
             if (files instanceof StagedFiles.Listed listed) {
-                append.appendManifest(listed.manifest());
+                addManifest.accept(listed.manifest());
                 anyListed = true;
             } else {
                 DataFile file = ((StagedFiles.Single) files).file();
@@ -105,13 +184,13 @@ final class PositionedAppend {
         // Iceberg adds up the sizes of single files only, and takes a total from us only if there are none.
         for (List<DataFile> singles : singlesBySpec.values()) {
             if (anyListed) {
-                append.appendManifest(manifestOf(singles));
+                addManifest.accept(manifestOf(singles));
             } else {
-                singles.forEach(append::appendFile);
+                singles.forEach(addFile);
             }
         }
         if (anyListed) {
-            append.set(SnapshotSummary.ADDED_FILE_SIZE_PROP, Long.toString(bytes));
+            update.set(SnapshotSummary.ADDED_FILE_SIZE_PROP, Long.toString(bytes));
         }
     }
 
@@ -123,8 +202,8 @@ final class PositionedAppend {
                 .manifest();
     }
 
-    private boolean compare(Iterable<Snapshot> ancestors) {
-        Optional<PositionStore.Stored> stored = positions.read(ancestors, metadata, io);
+    private Optional<Stored> compare(PositionStore store) {
+        Optional<Stored> stored = store.read(metadata, io);
         String found = stored.isPresent() ? stored.get().position().commitId() : null;
         if (stored.isPresent() && next.commitId().equals(found)) {
             throw new AlreadyStored(stored.get().snapshotId());
@@ -132,7 +211,7 @@ final class PositionedAppend {
         if (expected.isPresent() ? !expected.get().commitId().equals(found) : found != null) {
             throw new PositionConflictException();
         }
-        return true;
+        return stored;
     }
 
     /**
@@ -157,8 +236,9 @@ final class PositionedAppend {
 
         @Override
         public void commit(TableMetadata base, TableMetadata appended) {
+            Snapshot added = appended.snapshot(appended.ref(mode.branch()).snapshotId());
             TableMetadata withCopy = TableMetadata.buildFrom(appended)
-                    .setProperties(positions.copyOf(appended.currentSnapshot()))
+                    .setProperties(positions.copyOf(added))
                     .build();
             table.table().operations().commit(base, withCopy);
             metadata = withCopy;
