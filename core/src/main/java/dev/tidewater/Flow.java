@@ -1,5 +1,12 @@
 package dev.tidewater;
 
+import dev.tidewater.internal.transform.Explode;
+import dev.tidewater.internal.transform.Mask;
+import dev.tidewater.internal.transform.Limited;
+import dev.tidewater.internal.transform.FilterRows;
+import dev.tidewater.internal.transform.MapRows;
+import dev.tidewater.internal.transform.LookupJoin;
+import java.nio.charset.StandardCharsets;
 import dev.tidewater.internal.transform.Cast;
 import dev.tidewater.internal.transform.Drop;
 import dev.tidewater.internal.transform.Filter;
@@ -98,6 +105,82 @@ public final class Flow implements Serializable {
         return transform(new MapText(column, function::instantiate, function.toString()));
     }
 
+    /**
+     * Makes a row of each element of a top-level list, in the list's place. A map's entries become structs of
+     * {@code key} and {@code value}. A row whose list or map is null or empty is dropped.
+     */
+    public Flow explode(String column) {
+        return transform(new Explode(column, false));
+    }
+
+    /** As {@link #explode}, but a row whose list or map is null or empty is kept, with a null in its place. */
+    public Flow explodeOuter(String column) {
+        return transform(new Explode(column, true));
+    }
+
+    /**
+     * Replaces a top-level column by the HMAC-SHA-256 of its text, as 64 hexadecimal digits. Equal values stay equal,
+     * and null stays null. The key travels to the tasks, and is never printed.
+     */
+    public Flow mask(String column, byte[] key) {
+        return transform(new Mask(column, key));
+    }
+
+    /** As {@link #mask(String, byte[])}, with the UTF-8 bytes of this key. */
+    public Flow mask(String column, String key) {
+        return mask(column, key.getBytes(StandardCharsets.UTF_8));
+    }
+
+    /** Adds to each row the columns of its match in a bounded table. */
+    public Flow lookup(Lookup lookup) {
+        return transform(lookup.join());
+    }
+
+    /**
+     * Keeps the first so many rows of what the source holds when the pipeline first starts, and then ends. One task
+     * reads the splits in the order of their ids. A restart reads them again and skips the rows that were committed,
+     * so the steps before this one must give the same rows each time.
+     */
+    public Flow limit(long rows) {
+        return new Flow(name, new Limited(this, rows), List.of());
+    }
+
+    /** Keeps the rows that pass a test: {@code filter(row -> row.asLong("id") > 0)}. */
+    public Flow filter(Condition<Row> condition) {
+        return transform(new FilterRows<>(Row.class, condition));
+    }
+
+    /** Keeps, with all their columns, the rows that pass a test of this record. It need name only some columns. */
+    public <T extends Record> Flow filter(Class<T> type, Condition<T> condition) {
+        return transform(new FilterRows<>(type, condition));
+    }
+
+    /**
+     * Turns each row into a row of this schema, or drops it for a result of null. A column takes the value that
+     * {@link Row#with} set, or else that of the row beneath.
+     */
+    public Flow map(String schema, Mapper<Row, Row> function) {
+        return transform(MapRows.ofRows(schema, function, false));
+    }
+
+    /**
+     * Reads each row as one record and turns it into another, whose components are the new columns. A result of null
+     * drops the row. A component finds its column by name, and {@code userId} also finds {@code user_id}.
+     */
+    public <I extends Record, O extends Record> Flow map(Class<I> from, Class<O> to, Mapper<I, O> function) {
+        return transform(MapRows.ofRecords(from, to, function, false));
+    }
+
+    /** As {@link #map(String, Mapper)}, with any number of results for each row. */
+    public Flow flatMap(String schema, Mapper<Row, Iterable<Row>> function) {
+        return transform(MapRows.ofRows(schema, function, true));
+    }
+
+    /** As {@link #map(Class, Class, Mapper)}, with any number of results for each row. */
+    public <I extends Record, O extends Record> Flow flatMap(Class<I> from, Class<O> to, Mapper<I, Iterable<O>> function) {
+        return transform(MapRows.ofRecords(from, to, function, true));
+    }
+
     /** Adds a step of your own. */
     public Flow transform(Transform transform) {
         return new Flow(
@@ -143,12 +226,24 @@ public final class Flow implements Serializable {
         return name;
     }
 
-    /** Where the rows come from. */
+    /** The source that {@code read} was given. */
+    public Source origin() {
+        return source instanceof Limited limited ? limited.flow().origin() : source;
+    }
+
+    /** The same steps on another {@linkplain #origin() origin}, such as a test's. */
+    public Flow withOrigin(Source origin) {
+        return source instanceof Limited limited
+                ? new Flow(name, new Limited(limited.flow().withOrigin(origin), limited.rows()), transforms)
+                : new Flow(name, origin, transforms);
+    }
+
+    /** Where a task's rows come from. After a {@link #limit}, that is all of the flow up to it. */
     public Source source() {
         return source;
     }
 
-    /** The steps, in order. */
+    /** The steps after the {@linkplain #source() source}, in order. */
     public List<Transform> transforms() {
         return transforms;
     }
@@ -158,6 +253,9 @@ public final class Flow implements Serializable {
      * {@link PushDownSource}. Engines call this; it may look up the source's schema.
      */
     public Flow pushedDown() {
+        if (source instanceof Limited limited) {
+            return new Flow(name, new Limited(limited.flow().pushedDown(), limited.rows()), transforms);
+        }
         if (!(source instanceof PushDownSource narrowable)) {
             return this;
         }
@@ -165,17 +263,28 @@ public final class Flow implements Serializable {
         return new Flow(name, plan.source(), plan.transforms());
     }
 
+    /** The flow as one run's tasks get it: pushed down, and with lookups that they share with no other run. */
+    Flow forNewRun() {
+        Flow pushed = pushedDown();
+        return new Flow(name, pushed.source, pushed.transforms.stream().map(LookupJoin::forNewRun).toList());
+    }
+
     /** The plan so far, a line for each step. It shows what is pushed down, if the source's schema can be had. */
     @Override
     public String toString() {
-        Source read;
-        try {
-            read = pushedDown().source;
-        } catch (PipelineException notYet) {
-            read = source;
-        }
-        StringBuilder plan = new StringBuilder("Pipeline '" + name + "'\n  read " + read);
+        StringBuilder plan = new StringBuilder(
+                source instanceof Limited limited
+                        ? limited.flow() + "\n  limit " + limited.rows()
+                        : "Pipeline '" + name + "'\n  read " + narrowedSource());
         transforms.forEach(transform -> plan.append("\n  ").append(transform));
         return plan.toString();
+    }
+
+    private Source narrowedSource() {
+        try {
+            return pushedDown().source;
+        } catch (PipelineException notYet) {
+            return source;
+        }
     }
 }

@@ -95,10 +95,9 @@ public final class Pipeline implements Serializable {
         return flow;
     }
 
-    /** The same pipeline, with its flow {@linkplain Flow#pushedDown() pushed down}. */
-    public Pipeline pushedDown() {
-        Flow pushed = flow.pushedDown();
-        return pushed == flow ? this : new Pipeline(pushed, sink, commitInterval, retryLimit);
+    /** The pipeline as an engine runs it once: {@linkplain Flow#pushedDown() pushed down}, and with fresh lookups. */
+    public Pipeline forNewRun() {
+        return new Pipeline(flow.forNewRun(), sink, commitInterval, retryLimit);
     }
 
     /** Where the rows go. */

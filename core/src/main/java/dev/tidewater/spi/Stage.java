@@ -1,5 +1,6 @@
 package dev.tidewater.spi;
 
+import java.util.function.Consumer;
 import dev.tidewater.column.Batch;
 import org.apache.iceberg.Schema;
 
@@ -14,4 +15,12 @@ public interface Stage {
      * @throws dev.tidewater.BadRecordException from {@link Batch#badRecord}
      */
     Batch apply(Batch input);
+
+    /**
+     * What a task calls. A stage whose result may be far larger than its input overrides it, to hand over all but the
+     * last rows in pieces first. Each piece is lent until the consumer returns.
+     */
+    default Batch apply(Batch input, Consumer<Batch> earlier) {
+        return apply(input);
+    }
 }

@@ -1,5 +1,10 @@
 package dev.tidewater.testkit;
 
+import dev.tidewater.Lookup;
+import dev.tidewater.value.Schemas;
+import java.util.Arrays;
+import java.util.stream.LongStream;
+import org.jspecify.annotations.Nullable;
 import static dev.tidewater.testkit.Scenario.NAME;
 import static dev.tidewater.testkit.Scenario.NEVER;
 import static dev.tidewater.testkit.Scenario.OFTEN;
@@ -115,6 +120,31 @@ public abstract class EngineSuite {
         assertThat(result.snapshotId()).hasValue(lastCommit().snapshotId());
         assertThat(sink.unsettledRows()).isEmpty();
         scenario.awaitAllClosed();
+    }
+
+    @Test
+    protected final void lambdasRecordsALookupAndALimitReachTheTasks() {
+        scenario.produce("a", 200);
+        scenario.produce("b", 400);
+        MemorySource names = MemorySource.of(Schemas.parse("remainder int, name string"));
+        names.append("names", 0, "zero");
+        names.append("names", 1, "one");
+        String suffix = String.valueOf('!');
+
+        RunResult result = engine().run(scenario.flow()
+                .filter(row -> row.asLong("n") % 2 == 0)
+                .limit(150)
+                .map(Scenario.Counted.class, Scenario.Divided.class, in -> new Scenario.Divided(in.n(), in.n() % 3))
+                .lookup(Lookup.in(names.endingHere()).on("remainder"))
+                .mapText(name -> name + suffix)
+                .write(sink));
+
+        List<@Nullable String> expected = Arrays.asList("zero!", "one!", null);
+        assertThat(sink.rows())
+                .containsExactlyElementsOf(LongStream.range(0, 150)
+                        .mapToObj(i -> Row.of("limit", i, 2 * i, 2 * i % 3, expected.get((int) (2 * i % 3))))
+                        .toList());
+        assertThat(result.positions()).isEqualTo(Map.of("limit", 150L));
     }
 
     @Test

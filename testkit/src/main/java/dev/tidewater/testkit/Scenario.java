@@ -78,6 +78,10 @@ final class Scenario {
                 "every connection is closed", () -> source.openConnections() == 0 && sink.openConnections() == 0);
     }
 
+    record Counted(long n) {}
+
+    record Divided(long n, long remainder) {}
+
     /** Keeps the rows whose value is a multiple of the divisor. */
     record KeepMultiples(String column, long divisor) implements Transform {
         @Override

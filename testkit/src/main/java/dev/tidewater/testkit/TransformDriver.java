@@ -6,7 +6,6 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.Flow;
 import dev.tidewater.Format;
 import dev.tidewater.Pipeline;
-import dev.tidewater.Transform;
 import dev.tidewater.column.JavaValues;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.engine.Claim;
@@ -50,7 +49,7 @@ public final class TransformDriver {
 
     /** Transforms rows, each with a value for every column of the source, in order. */
     public List<Map<String, @Nullable Object>> rows(List<?>... rows) {
-        MemorySource source = MemorySource.of(flow.source().schema());
+        MemorySource source = MemorySource.of(flow.origin().schema());
         for (List<?> row : rows) {
             source.append(SPLIT, row.toArray());
         }
@@ -75,12 +74,12 @@ public final class TransformDriver {
      * @throws IllegalArgumentException if the source has other columns than the format, such as a key or an offset
      */
     public List<Map<String, @Nullable Object>> messages(Format format, byte[]... messages) {
-        List<String> sourceColumns = names(flow.source().schema());
+        List<String> sourceColumns = names(flow.origin().schema());
         if (!sourceColumns.equals(names(format.schema()))) {
             throw new IllegalArgumentException("The source has the columns " + sourceColumns + " and the format gives "
                     + names(format.schema()) + ". Pass whole rows to rows(...) instead.");
         }
-        MemorySource source = MemorySource.of(flow.source().schema());
+        MemorySource source = MemorySource.of(flow.origin().schema());
         Decoder decoder = format.decoder();
         for (byte[] message : messages) {
             if (message == null) {
@@ -107,12 +106,8 @@ public final class TransformDriver {
     }
 
     private List<Map<String, @Nullable Object>> run(MemorySource source) {
-        Flow inMemory = Pipeline.named(flow.name()).read(source);
-        for (Transform transform : flow.transforms()) {
-            inMemory = inMemory.transform(transform);
-        }
         MemorySink sink = MemorySink.create();
-        try (Coordinator coordinator = submit(inMemory.write(sink))) {
+        try (Coordinator coordinator = submit(flow.withOrigin(source).write(sink))) {
             move(coordinator);
         }
         List<String> names = names(flow.schema());

@@ -1,9 +1,43 @@
 package dev.tidewater.kafka.internal;
 
+import java.util.ArrayList;
+import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The messages that one batch was read from, tombstones included, in order. It is a view, and costs no copy. */
-record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements Envelopes {}
+record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements Envelopes {
+    @Override
+    public Envelopes between(long first, long last) {
+        return new Messages(inOrder.stream()
+                .filter(message -> message.offset() >= first && message.offset() <= last)
+                .toList());
+    }
+
+    @Override
+    public Envelopes renumbered(LongColumn offsets, long first) {
+        List<ConsumerRecord<ByteBuffer, ByteBuffer>> copies = new ArrayList<>();
+        int next = 0;
+        for (int row = 0; row < offsets.size(); row++) {
+            while (inOrder.get(next).offset() < offsets.get(row)) {
+                next++;
+            }
+            ConsumerRecord<ByteBuffer, ByteBuffer> message = inOrder.get(next);
+            copies.add(new ConsumerRecord<>(
+                    message.topic(),
+                    message.partition(),
+                    first + row,
+                    message.timestamp(),
+                    message.timestampType(),
+                    message.serializedKeySize(),
+                    message.serializedValueSize(),
+                    message.key(),
+                    message.value(),
+                    message.headers(),
+                    message.leaderEpoch()));
+        }
+        return new Messages(copies);
+    }
+}

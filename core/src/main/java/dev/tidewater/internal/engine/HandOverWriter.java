@@ -1,16 +1,26 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.spi.Envelopes;
+import org.jspecify.annotations.Nullable;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.List;
-import java.util.function.Consumer;
+import java.util.function.BiConsumer;
 
 /** Stands in for the sink of a flow whose rows go to an engine's own operators. It stages nothing. */
-public record HandOverWriter(Consumer<Batch> rows) implements SinkWriter {
+public record HandOverWriter(BiConsumer<Batch, @Nullable Envelopes> rows) implements SinkWriter {
     @Override
     public void write(Batch batch) {
-        rows.accept(batch);
+        rows.accept(batch, null);
+    }
+
+    @Override
+    public int write(Batch batch, Envelopes envelopes) {
+        if (batch.size() > 0) {
+            rows.accept(batch, envelopes);
+        }
+        return 0;
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.internal.transform.Limited;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
@@ -59,7 +60,9 @@ public final class SplitFinder implements AutoCloseable {
     }
 
     public Discovery discover(Optional<SourcePosition> stored) {
-        return retries.call(() -> enumerator().discover(stored));
+        Discovery found = retries.call(() -> enumerator().discover(stored));
+        stored.ifPresent(position -> Limited.requireKept(position, found));
+        return found;
     }
 
     /** Begins a claim: returns the work from the claimed position, up to the frozen ends if there are any. */

@@ -28,14 +28,30 @@ final class Binder {
         if (syntax instanceof Syntax.Cast cast) {
             return Casts.to(parseType(cast.type()), bind(cast.operand()));
         }
+        if (syntax instanceof Syntax.Interval) {
+            throw new PipelineException("an INTERVAL can only be added to a date or timestamp, or taken from one");
+        }
         if (syntax instanceof Syntax.Call call) {
+            if (call.function().equals(Postfix.FIELD) && call.arguments().get(1) instanceof Syntax.Literal name) {
+                return Elements.field(bind(call.arguments().get(0)), String.valueOf(name.value()));
+            }
             return Functions.find(call.function(), call.arguments().size()).apply(bindAll(call.arguments()));
         }
         if (syntax instanceof Syntax.Case choice) {
             return choice(choice);
         }
         Syntax.Operation operation = (Syntax.Operation) syntax;
-        return operation(operation.operator(), bindAll(operation.operands()));
+        List<Syntax> operands = operation.operands();
+        boolean plus = operation.operator().equals("+");
+        if (operands.size() == 2 && (plus || operation.operator().equals("-"))) {
+            if (operands.get(1) instanceof Syntax.Interval span) {
+                return Times.addInterval(bind(operands.get(0)), plus ? span.amount() : -span.amount(), span.unit());
+            }
+            if (plus && operands.get(0) instanceof Syntax.Interval span) {
+                return Times.addInterval(bind(operands.get(1)), span.amount(), span.unit());
+            }
+        }
+        return operation(operation.operator(), bindAll(operands));
     }
 
     private List<Expression> bindAll(List<Syntax> operands) {
@@ -66,7 +82,7 @@ final class Binder {
             case "IN" -> InList.of(first, operands.subList(1, operands.size()));
             case "LIKE" -> LikePattern.like(operands);
             case "+", "-", "*", "/", "%" -> Arithmetic.of(operator.charAt(0), operands);
-            case "||" -> Functions.concatenation(operands);
+            case "||" -> StringEdits.concatenation(operands);
             default -> throw new PipelineException("the operator " + operator + " is not supported");
         };
     }

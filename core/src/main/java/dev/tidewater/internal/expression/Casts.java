@@ -57,7 +57,7 @@ final class Casts {
         }
         if ((source == Family.STRING && target != Family.OTHER)
                 || (source == Family.BINARY && target == Family.STRING)) {
-            return parsing(to);
+            return parsing(ValueParser.of(to));
         }
         if (target == Family.STRING && source != Family.OTHER) {
             return Spellings.from(from);
@@ -84,8 +84,7 @@ final class Casts {
                 "there is no cast from " + Schemas.describe(from) + " to " + Schemas.describe(to) + advice);
     }
 
-    private static Conversion parsing(Type to) {
-        ValueParser parser = ValueParser.of(to);
+    static Conversion parsing(ValueParser parser) {
         return (input, row, output) -> {
             BytesColumn text = (BytesColumn) input;
             try {

@@ -108,7 +108,7 @@ final class Coercion {
         return types.contains(Type.TypeID.LONG) ? Types.LongType.get() : Types.IntegerType.get();
     }
 
-    private static Type commonInstant(Type a, Type b) {
+    static Type commonInstant(Type a, Type b) {
         boolean zoned = hasZone(a) || hasZone(b);
         long ticks = Math.max(Family.ticksPerDay(a), Family.ticksPerDay(b));
         if (ticks > Family.MICROS_PER_DAY) {

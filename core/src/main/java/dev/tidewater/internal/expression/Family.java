@@ -3,7 +3,7 @@ package dev.tidewater.internal.expression;
 import org.apache.iceberg.types.Type;
 
 /** Types that hold the same kind of value. */
-enum Family {
+public enum Family {
     BOOLEAN,
     /** {@code int}, {@code long} and {@code decimal}. */
     EXACT,
@@ -19,7 +19,7 @@ enum Family {
 
     static final long MICROS_PER_DAY = 86_400_000_000L;
 
-    static Family of(Type type) {
+    public static Family of(Type type) {
         return switch (type.typeId()) {
             case BOOLEAN -> BOOLEAN;
             case INTEGER, LONG, DECIMAL -> EXACT;
@@ -42,7 +42,7 @@ enum Family {
         };
     }
 
-    boolean isNumber() {
+    public boolean isNumber() {
         return this == EXACT || this == FLOATING;
     }
 

@@ -37,6 +37,12 @@ public final class Formula {
         return quoting(text, () -> new Formula(text, new Binder(input).bind(cast)));
     }
 
+    /** The type in which two top-level columns can be compared for equality, or an error that names them both. */
+    public static Type commonType(Schema left, String leftColumn, Schema right, String rightColumn) {
+        return Coercion.commonType(
+                List.of(new ColumnRef(left, List.of(leftColumn)), new ColumnRef(right, List.of(rightColumn))));
+    }
+
     /** Returns the index of the field that a name means, or fails with the names that there are. */
     public static int indexOf(List<Types.NestedField> fields, String name) {
         int index = Names.indexOf(fields, name);

@@ -22,6 +22,10 @@ record Lexeme(Kind kind, String text, int start, @Nullable Syntax operand) {
         TYPE
     }
 
+    static Lexeme symbol(int start, String symbol) {
+        return new Lexeme(Kind.SYMBOL, symbol, start, null);
+    }
+
     boolean is(String symbol) {
         return kind == Kind.SYMBOL && text.equals(symbol);
     }

@@ -1,5 +1,8 @@
 package dev.tidewater.internal.expression;
 
+import static dev.tidewater.internal.expression.Lexeme.symbol;
+import java.util.ArrayDeque;
+import java.util.Deque;
 import dev.tidewater.PipelineException;
 import java.math.BigDecimal;
 import java.util.ArrayList;
@@ -24,14 +27,17 @@ final class Lexer {
     private static final Set<String> LITERAL_TYPES = Set.of("DATE", "TIME", "TIMESTAMP", "TIMESTAMPTZ", "UUID");
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*");
     private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,4})?");
-    private static final Pattern SYMBOL = Pattern.compile("<=>|==|<>|<=|>=|!=|\\|\\||<<|>>|->|=>|[-+*/%=<>(),]");
+    private static final Pattern SYMBOL = Pattern.compile("<=>|==|<>|<=|>=|!=|\\|\\||<<|>>|->|=>|[-+*/%=<>(),\\[\\]]");
+    private static final Pattern INTERVAL =
+            Pattern.compile("('\\s*[-+]?\\d{1,18}\\s*'\\s*|\\d{1,18}\\s+)[A-Za-z]+\\b|'\\s*[-+]?\\d{1,18}\\s*[A-Za-z]+\\s*'");
     // Operators of other dialects, which would otherwise pass as two of ours.
     private static final Set<String> FOREIGN_SYMBOLS = Set.of("<=>", "==", "<<", ">>", "->", "=>");
 
     private final String text;
     private final List<Lexeme> lexemes = new ArrayList<>();
+    // For each level that is open: a bracket, CASE, or the name of a function.
+    private final Deque<String> open = new ArrayDeque<>();
     private int position;
-    private int depth;
 
     private Lexer(String text) {
         this.text = text;
@@ -49,12 +55,36 @@ final class Lexer {
     }
 
     private void add(Lexeme lexeme) {
-        lexemes.add(lexeme);
-        depth += lexeme.nesting();
-        if (depth < 0) {
-            throw lexeme.unexpected();
+        if (lexeme.is("[")) {
+            requireRoom(Postfix.wrap(lexemes, "element_at", lexeme) + 1);
+            open.push("[");
+        } else if (lexeme.is("]") || lexeme.nesting() < 0) {
+            if (open.isEmpty() || lexeme.is("]") != open.pop().equals("[")) {
+                throw lexeme.unexpected();
+            }
+            lexemes.add(lexeme.is("]") ? symbol(lexeme.start(), ")") : lexeme);
+            addFields();
+        } else if (lexeme.nesting() > 0) {
+            requireRoom(1);
+            Lexeme previous = lexemes.isEmpty() ? lexeme : lexemes.get(lexemes.size() - 1);
+            open.push(previous.kind() == Lexeme.Kind.FUNCTION ? previous.text() : lexeme.text());
+            lexemes.add(lexeme);
+        } else {
+            lexemes.add(lexeme.is("IN") && "position".equals(open.peek()) ? symbol(lexeme.start(), ",") : lexeme);
         }
-        if (depth > MAX_NESTING) {
+    }
+
+    private void addFields() {
+        while (at(".")) {
+            int start = position;
+            requireRoom(Postfix.wrap(lexemes, Postfix.FIELD, symbol(start, ".")) + 1);
+            lexemes.add(operand(start, new Syntax.Literal(field(start))));
+            lexemes.add(symbol(start, ")"));
+        }
+    }
+
+    private void requireRoom(int levels) {
+        if (open.size() + levels > MAX_NESTING) {
             throw new PipelineException("brackets and CASE are nested deeper than the limit of " + MAX_NESTING);
         }
     }
@@ -91,7 +121,7 @@ final class Lexer {
             return name(start, word);
         }
         String upper = word.toUpperCase(Locale.ROOT);
-        if (upper.equals("AS") && depth > 0) {
+        if (upper.equals("AS") && !open.isEmpty()) {
             return type(start);
         }
         if (isKeyword(upper)) {
@@ -107,7 +137,20 @@ final class Lexer {
         if (at("'") && LITERAL_TYPES.contains(upper)) {
             return operand(start, new Syntax.TypedLiteral(upper.toLowerCase(Locale.ROOT), quoted()));
         }
+        if (upper.equals("INTERVAL") && (at("'") || (position < text.length() && Character.isDigit(text.charAt(position))))) {
+            return interval(start);
+        }
         return operand(start, new Syntax.Name(List.of(word)));
+    }
+
+    private Lexeme interval(int start) {
+        String interval = take(INTERVAL);
+        if (interval == null) {
+            throw new PipelineException("the INTERVAL at character " + (start + 1)
+                    + " must be one whole number and its unit, as in INTERVAL '90' MINUTE");
+        }
+        long amount = Long.parseLong(interval.replaceAll("[^-\\d]", ""));
+        return operand(start, new Syntax.Interval(amount, Unit.named(interval.replaceAll("[^A-Za-z]", ""))));
     }
 
     // END, ESCAPE and FROM are keywords only where no name could stand.
@@ -126,24 +169,29 @@ final class Lexer {
     private Lexeme name(int start, String first) {
         List<String> path = new ArrayList<>(List.of(first));
         while (at(".")) {
-            position++;
-            String field = at("\"") || at("`") ? quoted() : take(WORD);
-            if (field == null) {
-                throw symbol(start, text.substring(start, Math.min(position + 1, text.length())))
-                        .unexpected();
-            }
-            path.add(field);
+            path.add(field(start));
         }
         return operand(start, new Syntax.Name(path));
     }
 
+    /** Moves past a dot and the name after it. */
+    private String field(int start) {
+        position++;
+        String field = at("\"") || at("`") ? quoted() : take(WORD);
+        if (field == null) {
+            throw symbol(start, text.substring(start, Math.min(position + 1, text.length())))
+                    .unexpected();
+        }
+        return field;
+    }
+
     private Lexeme type(int start) {
         int from = position;
-        for (int open = 0; position < text.length() && (open > 0 || !at(")")); position++) {
+        for (int depth = 0; position < text.length() && (depth > 0 || !at(")")); position++) {
             if (at("(")) {
-                open++;
+                depth++;
             } else if (at(")")) {
-                open--;
+                depth--;
             }
         }
         return new Lexeme(Lexeme.Kind.TYPE, text.substring(from, position).strip(), start, null);
@@ -197,9 +245,5 @@ final class Lexer {
 
     private Lexeme operand(int start, Syntax operand) {
         return new Lexeme(Lexeme.Kind.OPERAND, text.substring(start, position).strip(), start, operand);
-    }
-
-    private static Lexeme symbol(int start, String symbol) {
-        return new Lexeme(Lexeme.Kind.SYMBOL, symbol, start, null);
     }
 }

@@ -19,12 +19,19 @@ final class RowFunction extends Expression {
     }
 
     private final List<Expression> arguments;
+    private final int strictArguments;
     private final Kernel kernel;
     private final Column[] inputs;
     private final Column output;
 
     RowFunction(Type type, List<Expression> arguments, Kernel kernel) {
+        this(type, arguments, arguments.size(), kernel);
+    }
+
+    /** Only the first so many arguments make the result null. The kernel sees the nulls of the others. */
+    RowFunction(Type type, List<Expression> arguments, int strictArguments, Kernel kernel) {
         super(type);
+        this.strictArguments = strictArguments;
         this.arguments = arguments;
         this.kernel = kernel;
         this.inputs = new Column[arguments.size()];
@@ -56,8 +63,8 @@ final class RowFunction extends Expression {
     }
 
     private boolean anyNull(int row) {
-        for (Column input : inputs) {
-            if (input.isNull(row)) {
+        for (int i = 0; i < strictArguments; i++) {
+            if (inputs[i].isNull(row)) {
                 return true;
             }
         }

@@ -24,7 +24,7 @@ public final class Spellings {
     }
 
     /** A value for an error: numbers as they are, and the rest in quotes. */
-    static String quote(Column column, int row) {
+    public static String quote(Column column, int row) {
         return Family.of(column.type()).isNumber() ? of(column, row) : Formula.quote(of(column, row));
     }
 

@@ -14,6 +14,9 @@ sealed interface Syntax {
     /** {@code DATE '2024-02-29'} and its like. */
     record TypedLiteral(String type, String text) implements Syntax {}
 
+    /** {@code INTERVAL '90' MINUTE}. */
+    record Interval(long amount, Unit unit) implements Syntax {}
+
     record Cast(Syntax operand, String type) implements Syntax {}
 
     /** An operator, by its symbol or its keywords. */

@@ -1,5 +1,11 @@
 package dev.tidewater.internal.transform;
 
+import dev.tidewater.spi.Envelopes;
+import org.jspecify.annotations.Nullable;
+import java.util.function.BiConsumer;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.engine.TaskSpec;
+import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
@@ -24,21 +30,21 @@ final class FlowScan implements AutoCloseable {
 
     private final Task task;
     private final Deque<SplitRange> waiting;
-    private final Consumer<Batch> receiver;
+    private final BiConsumer<Batch, @Nullable Envelopes> receiver;
     private final Picker picker = new Picker();
     private long wanted;
 
-    FlowScan(Flow flow, List<SplitRange> ranges, long maxRows, Consumer<Batch> receiver) {
+    FlowScan(Flow flow, List<SplitRange> ranges, long maxRows, BiConsumer<Batch, @Nullable Envelopes> receiver) {
         this.waiting = new ArrayDeque<>(ranges);
         this.receiver = receiver;
         this.wanted = maxRows;
-        this.task = Task.handingOver(flow, this::receive);
+        this.task = new Task(new TaskSpec(flow, memory -> new HandOverWriter(this::receive), 0));
     }
 
     /** What the flow's source holds now. */
-    static Discovery discover(Flow flow) {
+    static Discovery discover(Flow flow, Optional<SourcePosition> from) {
         try (SplitEnumerator enumerator = flow.source().openEnumerator()) {
-            return enumerator.discover(Optional.empty());
+            return enumerator.discover(from);
         }
     }
 
@@ -51,7 +57,7 @@ final class FlowScan implements AutoCloseable {
     }
 
     static void read(Flow flow, Discovery found, long maxRows, Consumer<Batch> receiver) {
-        try (FlowScan scan = new FlowScan(flow, inOrder(found), maxRows, receiver)) {
+        try (FlowScan scan = new FlowScan(flow, inOrder(found), maxRows, (batch, envelopes) -> receiver.accept(batch))) {
             while (!scan.isDone()) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new PipelineException("reading " + flow.source() + " was interrupted");
@@ -85,10 +91,10 @@ final class FlowScan implements AutoCloseable {
         task.close();
     }
 
-    private void receive(Batch batch) {
+    private void receive(Batch batch, @Nullable Envelopes envelopes) {
         int count = (int) Math.min(wanted, batch.size());
         if (count > 0) {
-            receiver.accept(picker.range(batch, 0, count));
+            receiver.accept(picker.range(batch, 0, count), envelopes);
             wanted -= count;
         }
     }

@@ -85,16 +85,12 @@ public record MapText(@Nullable String column, Factory functions, String origin)
             BytesColumn texts = (BytesColumn) input.columns().get(index);
             output.clear();
             kept.clear();
-            for (int row = 0; row < input.size(); row++) {
-                try {
-                    if (map(texts, row)) {
-                        kept.pick(row);
-                    }
-                } catch (Exception | AssertionError | StackOverflowError e) {
-                    throw UserFaults.of("mapText", e, input, row);
+            UserFaults.forEachRow("mapText", input, row -> {
+                if (map(texts, row)) {
+                    kept.pick(row);
                 }
-            }
-            return kept.replacing(input, index, List.of(output), schema);
+            });
+            return kept.replacing(input, index, output, schema);
         }
 
         private boolean map(BytesColumn texts, int row) throws Exception {

@@ -86,12 +86,12 @@ final class Picker {
         return new Batch(schema, columns, input.split(), offsets);
     }
 
-    /** The picked rows, with one column replaced by others that have a row for each pick. */
-    Batch replacing(Batch input, int index, List<? extends Column> replacement, Schema schema) {
+    /** The picked rows, with one column replaced by another that has a row for each pick. */
+    Batch replacing(Batch input, int index, Column replacement, Schema schema) {
         List<Column> others = new ArrayList<>(input.columns());
         others.remove(index);
         List<Column> columns = gather(input, others);
-        columns.addAll(index, replacement);
+        columns.add(index, replacement);
         return batch(input, schema, columns);
     }
 

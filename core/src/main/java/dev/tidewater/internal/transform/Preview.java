@@ -1,5 +1,7 @@
 package dev.tidewater.internal.transform;
 
+import java.util.Optional;
+import dev.tidewater.internal.expression.Family;
 import dev.tidewater.Flow;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
@@ -33,7 +35,7 @@ public final class Preview {
             throw new IllegalArgumentException("The number of rows to show cannot be negative: " + rows);
         }
         Preview preview = new Preview(flow.schema().columns());
-        FlowScan.read(flow, FlowScan.discover(flow), rows, preview::add);
+        FlowScan.read(flow, FlowScan.discover(flow, Optional.empty()), rows, preview::add);
         int count = preview.lines.size() - 1;
         return preview.table()
                 + (count == rows && rows > 0 ? "first " : "")
@@ -67,14 +69,7 @@ public final class Preview {
 
     private String pad(String cell, int width, int column) {
         String padding = " ".repeat(width - width(cell));
-        return isNumber(fields.get(column).type()) ? padding + cell : cell + padding;
-    }
-
-    private static boolean isNumber(Type type) {
-        return switch (type.typeId()) {
-            case INTEGER, LONG, FLOAT, DOUBLE, DECIMAL -> true;
-            default -> false;
-        };
+        return Family.of(fields.get(column).type()).isNumber() ? padding + cell : cell + padding;
     }
 
     private static String spell(Column column, int row) {

@@ -33,7 +33,7 @@ final class Projection implements Stage {
             }
         }
         this.items = items;
-        this.schema = schemaOf(items);
+        this.schema = schemaOf(items.stream().map(SelectItem::field).toList());
     }
 
     @Override
@@ -51,8 +51,8 @@ final class Projection implements Stage {
     }
 
     // A column can be selected twice, or beside its own fields, so all are numbered afresh.
-    private static Schema schemaOf(List<SelectItem> items) {
-        Type struct = Types.StructType.of(items.stream().map(SelectItem::field).toList());
+    static Schema schemaOf(List<Types.NestedField> fields) {
+        Type struct = Types.StructType.of(fields);
         return new Schema(TypeUtil.assignFreshIds(struct, new AtomicInteger()::incrementAndGet)
                 .asStructType()
                 .fields());

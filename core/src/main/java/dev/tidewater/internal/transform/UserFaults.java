@@ -36,7 +36,23 @@ final class UserFaults {
 
     private UserFaults() {}
 
-    static PipelineException of(String step, Throwable thrown, Batch input, int row) {
+    /** Work on one row that calls a user's code. */
+    @FunctionalInterface
+    interface RowWork {
+        void run(int row) throws Exception;
+    }
+
+    static void forEachRow(String step, Batch input, RowWork work) {
+        for (int row = 0; row < input.size(); row++) {
+            try {
+                work.run(row);
+            } catch (Exception | AssertionError | StackOverflowError e) {
+                throw of(step, e, input, row);
+            }
+        }
+    }
+
+    private static PipelineException of(String step, Throwable thrown, Batch input, int row) {
         long offset = input.offsets().get(row);
         if (thrown instanceof BadRecordException refused) {
             return new BadRecordException("in " + step + ", " + refused.reason(), refused.getCause())
@@ -49,6 +65,10 @@ final class UserFaults {
         String placed = "at " + input.split() + ", offset " + offset + ", " + reason;
         if (isCausedBy(thrown, PASSING)) {
             return new TransientException(placed, thrown);
+        }
+        // Such as a misspelt column, which is no fault of this record.
+        if (thrown instanceof PipelineException) {
+            return new PipelineException("at " + input.split() + ", offset " + offset + ", in " + step + ", " + thrown.getMessage(), thrown);
         }
         return isCausedBy(thrown, LASTING)
                 ? new PipelineException(placed, thrown)

@@ -93,7 +93,7 @@ public final class Coordinator implements AutoCloseable {
      * @param whatIsThereNow true to freeze the end of every split, as {@link dev.tidewater.Engine#run} does
      */
     public static Coordinator submit(Pipeline pipeline, boolean whatIsThereNow) {
-        return new Coordinator(pipeline.pushedDown(), whatIsThereNow);
+        return new Coordinator(pipeline.forNewRun(), whatIsThereNow);
     }
 
     /**

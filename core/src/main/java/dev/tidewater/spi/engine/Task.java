@@ -67,7 +67,7 @@ public final class Task implements AutoCloseable {
 
     /** A task that lends its batches to the engine instead of a sink. Its results serve only for their ranges. */
     public static Task handingOver(Flow flow, Consumer<Batch> rows) {
-        return new Task(new TaskSpec(flow, memoryLimit -> new HandOverWriter(rows), 0));
+        return new Task(new TaskSpec(flow, memoryLimit -> new HandOverWriter((batch, envelopes) -> rows.accept(batch)), 0));
     }
 
     /** Adds ranges to read, of splits that this task is not reading. */
@@ -243,33 +243,56 @@ public final class Task implements AutoCloseable {
     }
 
     private final class ReaderOutput implements SplitReader.Output {
+        // The offset of the last row that was written ahead of the rest of its batch.
+        private long writtenTo;
+
         @Override
         public void emit(Batch read) {
-            Batch batch = transform(read);
+            add(Counter.ROWS_READ, read.size());
+            write(transform(0, read, this::write));
+        }
+
+        @Override
+        public void emit(Batch read, Envelopes envelopes) {
+            add(Counter.ROWS_READ, read.size());
+            writtenTo = Long.MIN_VALUE;
+            // Each piece gets its own envelopes, or the tombstones among them would be relayed with every piece.
+            Batch rest = transform(0, read, piece -> {
+                if (piece.size() > 0) {
+                    long first = writtenTo;
+                    writtenTo = piece.offsets().get(piece.size() - 1);
+                    write(piece, envelopes.between(first, writtenTo));
+                }
+            });
+            write(rest, writtenTo == Long.MIN_VALUE ? envelopes : envelopes.between(writtenTo, Long.MAX_VALUE));
+        }
+
+        private void write(Batch batch) {
             if (batch.size() > 0) {
                 writer.write(batch);
                 add(Counter.ROWS_WRITTEN, batch.size());
             }
         }
 
-        @Override
-        public void emit(Batch read, Envelopes envelopes) {
-            Batch batch = transform(read);
+        private void write(Batch batch, Envelopes envelopes) {
             int tombstones = writer.write(batch, envelopes);
             add(Counter.ROWS_WRITTEN, batch.size() + tombstones);
             // The source counts every tombstone as dropped.
             add(Counter.ROWS_DROPPED, -tombstones);
         }
 
-        private Batch transform(Batch read) {
-            add(Counter.ROWS_READ, read.size());
-            Batch batch = read;
-            for (int i = 0; i < stages.size() && batch.size() > 0; i++) {
-                int before = batch.size();
-                batch = stages.get(i).apply(batch);
-                add(Counter.ROWS_DROPPED, Math.max(0, before - batch.size()));
+        /** Applies the stages from this one on, and returns the last of the rows that come out. */
+        private Batch transform(int stage, Batch input, Consumer<Batch> earlier) {
+            if (stage == stages.size() || input.size() == 0) {
+                return input;
             }
-            return batch;
+            long[] handedOver = {0};
+            Batch rest = stages.get(stage).apply(input, piece -> {
+                handedOver[0] += piece.size();
+                earlier.accept(transform(stage + 1, piece, earlier));
+            });
+            add(Counter.ROWS_DROPPED, Math.max(0, input.size() - handedOver[0] - rest.size()));
+            return transform(stage + 1, rest, earlier);
         }
 
         @Override

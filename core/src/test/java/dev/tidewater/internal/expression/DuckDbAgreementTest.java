@@ -1,5 +1,6 @@
 package dev.tidewater.internal.expression;
 
+import java.time.LocalDate;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 
@@ -80,10 +81,13 @@ class DuckDbAgreementTest {
                 .collect(joining(",", "(", ")"));
     }
 
-    // The two choose different widths and scales for a result, so numbers are compared by value.
+    // The two choose different widths and scales for a result, so numbers and dates are compared by value.
     private static Object comparable(Object value) {
         if (value instanceof Double number) {
             return number + 0.0;
+        }
+        if (value instanceof LocalDate day) {
+            return day.atStartOfDay();
         }
         return value instanceof Number ? new BigDecimal(value.toString()).stripTrailingZeros() : value;
     }

@@ -69,7 +69,32 @@ class SyntaxTest {
             a AND b; must be a boolean
             coalesce(a, s); no common type
             coalesce(); cannot take 0 arguments
-            upper(s); no function 'upper'
+            shout(s); no function 'shout'
+            upper(a); argument 1 of upper must be a string
+            s[1]; must be a list or a map
+            [1]; "[" at character 1
+            split(s, s)[1); ")" at character 14
+            (a]; "]" at character 3
+            split(s, s)[0]; the first is 1
+            split(s, s)[s]; must be a whole number
+            split(s, s)[1].x; not a struct
+            left(s, 1.5); must be a whole number
+            round(a, a); must be a literal
+            date_trunc(s, d); must be a string in quotes
+            date_trunc('fortnight', d); no unit 'fortnight'
+            from_epoch(a, 'weeks'); 'millis'
+            d + INTERVAL '1 day 2 hours'; one whole number
+            d + INTERVAL 1.5 DAY; one whole number
+            a + INTERVAL 1 DAY; date or timestamp
+            INTERVAL 1 DAY - d; can only be added
+            date_format(d, 'YYYY-MM-dd'); yyyy-MM-dd HH:mm:ss
+            date_format(d, 'yyyy-mm-dd'); yyyy-MM-dd HH:mm:ss
+            date_format(d, '%Y'); yyyy-MM-dd HH:mm:ss
+            to_date(s, 'yyyy-MM'); cannot give a date
+            regexp_like(s, '('); pattern is not valid
+            regexp_extract(s, 'x', 1); no group 1
+            regexp_replace(s, 'x', '$1'); replacement is not valid
+            regexp_replace(s, '(x)', '\\1'); written $1
             CAST(a AS timestamp); declare its unit
             CAST(d AS int); no cast from date to int
             CAST(300.5 AS int); does not fit
@@ -142,6 +167,7 @@ class SyntaxTest {
         assertThat(table.compute("a IN (" + numbers + ")")).isEqualTo("true");
         assertThat(table.compute("a = 0 OR ".repeat(1_000) + "b")).isEqualTo("true");
         assertThatThrownBy(() -> table.compute("a + ".repeat(10_000) + "a")).hasMessageContaining("limit of 200");
+        assertThatThrownBy(() -> table.compute("a" + "[1]".repeat(10_000))).hasMessageContaining("limit of 32");
         assertThatThrownBy(() -> table.compute("NOT ".repeat(10_000) + "b")).hasMessageContaining("limit of 200");
         assertThatThrownBy(() -> table.compute(" ".repeat(Lexer.MAX_LENGTH) + "b"))
                 .hasMessageContaining("limit of 1000000");
