@@ -1,16 +1,15 @@
 package dev.tidewater;
 
-import dev.tidewater.internal.transform.Explode;
-import dev.tidewater.internal.transform.Mask;
-import dev.tidewater.internal.transform.Limited;
-import dev.tidewater.internal.transform.FilterRows;
-import dev.tidewater.internal.transform.MapRows;
-import dev.tidewater.internal.transform.LookupJoin;
-import java.nio.charset.StandardCharsets;
 import dev.tidewater.internal.transform.Cast;
 import dev.tidewater.internal.transform.Drop;
+import dev.tidewater.internal.transform.Explode;
 import dev.tidewater.internal.transform.Filter;
+import dev.tidewater.internal.transform.FilterRows;
+import dev.tidewater.internal.transform.Limited;
+import dev.tidewater.internal.transform.LookupJoin;
+import dev.tidewater.internal.transform.MapRows;
 import dev.tidewater.internal.transform.MapText;
+import dev.tidewater.internal.transform.Mask;
 import dev.tidewater.internal.transform.Preview;
 import dev.tidewater.internal.transform.PushDown;
 import dev.tidewater.internal.transform.Rename;
@@ -19,6 +18,7 @@ import dev.tidewater.internal.transform.WithColumn;
 import dev.tidewater.spi.PushDownSource;
 import java.io.PrintStream;
 import java.io.Serializable;
+import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
 import java.util.stream.Stream;
@@ -177,7 +177,8 @@ public final class Flow implements Serializable {
     }
 
     /** As {@link #map(Class, Class, Mapper)}, with any number of results for each row. */
-    public <I extends Record, O extends Record> Flow flatMap(Class<I> from, Class<O> to, Mapper<I, Iterable<O>> function) {
+    public <I extends Record, O extends Record> Flow flatMap(
+            Class<I> from, Class<O> to, Mapper<I, Iterable<O>> function) {
         return transform(MapRows.ofRecords(from, to, function, true));
     }
 
@@ -266,7 +267,10 @@ public final class Flow implements Serializable {
     /** The flow as one run's tasks get it: pushed down, and with lookups that they share with no other run. */
     Flow forNewRun() {
         Flow pushed = pushedDown();
-        return new Flow(name, pushed.source, pushed.transforms.stream().map(LookupJoin::forNewRun).toList());
+        return new Flow(
+                name,
+                pushed.source,
+                pushed.transforms.stream().map(LookupJoin::forNewRun).toList());
     }
 
     /** The plan so far, a line for each step. It shows what is pushed down, if the source's schema can be had. */

@@ -1,5 +1,7 @@
 package dev.tidewater.kafka;
 
+import dev.tidewater.Flow;
+import java.util.stream.Collectors;
 import static dev.tidewater.kafka.Topics.header;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
@@ -53,6 +55,33 @@ class RelayTest {
         assertThat(List.of(Counter.ROWS_READ, Counter.ROWS_WRITTEN, Counter.ROWS_DROPPED))
                 .map(result::count)
                 .containsExactly(6L, 4L, 2L);
+    }
+
+    @Test
+    void keepsKeysThroughALimitAndRelaysATombstoneOnceBesideAnExplodeInPieces() {
+        String in = topics.create(1);
+        String exploded = topics.create(1);
+        String limited = topics.create(1);
+        topics.send(in, 0, 1000L, "gone", null);
+        topics.send(in, 0, 2000L, "wide", "x".repeat(500_000) + ",y".repeat(19));
+        topics.send(in, 0, 3000L, "gone too", null);
+        topics.send(in, 0, 4000L, "last", "a,b");
+        Flow parts = Pipeline.named("relay")
+                .read(kafka.topic(in).format(Text.utf8()))
+                .withColumn("part", "split(value, ',')")
+                .explode("part")
+                .select("left(part, 1) AS value");
+
+        EmbeddedEngine.create().run(parts.write(kafka.topic(exploded).format(Text.utf8())));
+        EmbeddedEngine.create().run(parts.limit(21).write(kafka.topic(limited).format(Text.utf8())));
+
+        String wide = "wide ".repeat(20);
+        assertThat(keys(exploded, 24)).isEqualTo("gone " + wide + "gone too last last");
+        assertThat(keys(limited, 21)).isEqualTo(wide + "last");
+    }
+
+    private String keys(String topic, int count) {
+        return topics.read(topic, count).stream().map(ConsumerRecord::key).collect(Collectors.joining(" "));
     }
 
     @Test

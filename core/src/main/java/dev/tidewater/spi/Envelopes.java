@@ -1,6 +1,7 @@
 package dev.tidewater.spi;
 
 import dev.tidewater.column.LongColumn;
+
 /**
  * What a source knows of one batch's records beside their rows, such as Kafka's keys, headers and tombstones. It goes
  * around the transforms to the sink, which finds a row's record by {@link dev.tidewater.column.Batch#offsets()}. A sink

@@ -1,7 +1,7 @@
 package dev.tidewater.spi;
 
-import java.util.function.Consumer;
 import dev.tidewater.column.Batch;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 
 /** A {@link dev.tidewater.Transform} at work in one task, on one thread. */

@@ -78,7 +78,8 @@ final class EpochParser extends TemporalParser {
 
     ValueWriter writer() {
         return (column, row, out, at) -> {
-            long ticks = column instanceof IntColumn days ? days.get(row) * ticksPerDay : ((LongColumn) column).get(row);
+            long ticks =
+                    column instanceof IntColumn days ? days.get(row) * ticksPerDay : ((LongColumn) column).get(row);
             return NumberText.trimmed(ticks, scale, 0, out, at);
         };
     }

@@ -1,5 +1,6 @@
 package dev.tidewater.testkit;
 
+import dev.tidewater.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -129,6 +130,19 @@ public abstract class SourceSuite {
         starts.put(finished.split().id(), finished.to());
         assertThat(offsets(resumed, SplitRange::from)).isEqualTo(starts);
         assertThat(offsets(resumed, SplitRange::to)).isEqualTo(offsets(first, SplitRange::to));
+    }
+
+    @Test
+    protected final void aLimitResumesWithTheRowsThatItHadLeft() {
+        Source limited = Pipeline.named("first").read(newSource(SPLITS)).limit(252).source();
+        Discovery first = discover(limited, null);
+        List<Row> rows = Reading.rowsOf(limited, first.backlog());
+
+        Discovery resumed = discover(
+                limited, new SourcePosition(first.identity(), Map.of(longest(first).split().id(), 101L)));
+
+        assertThat(rows).hasSize(252);
+        assertThat(Reading.rowsOf(limited, resumed.backlog())).isEqualTo(rows.subList(101, 252));
     }
 
     @Test

@@ -21,6 +21,8 @@ import java.util.Optional;
 import org.junit.jupiter.api.Test;
 
 class ColumnStepsTest {
+    static final BatchEngine ENGINE = new BatchEngine(sink -> sink);
+
     @Test
     void withColumnAddsOrReplacesAndDropRemoves() {
         Flow flow = flow("price int, n int, secret string")
@@ -45,8 +47,8 @@ class ColumnStepsTest {
         MemorySink inner = MemorySink.create();
         MemorySink outer = MemorySink.create();
 
-        new BatchEngine().run(flow.explode("tags").write(inner));
-        new BatchEngine().run(flow.explodeOuter("tags").write(outer));
+        ENGINE.run(flow.explode("tags").write(inner));
+        ENGINE.run(flow.explodeOuter("tags").write(outer));
 
         assertThat(inner.rows()).hasToString("[a@0[x, 0], a@0[null, 0], a@3[y, 3], a@3[z, 3]]");
         assertThat(outer.rows())

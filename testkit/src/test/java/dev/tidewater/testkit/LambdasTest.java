@@ -1,5 +1,6 @@
 package dev.tidewater.testkit;
 
+import static dev.tidewater.testkit.ColumnStepsTest.ENGINE;
 import static dev.tidewater.testkit.ColumnStepsTest.flow;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -125,10 +126,11 @@ class LambdasTest {
     @Test
     void everyTypeSurvivesBeingReadAndSet() {
         MemorySource source = MemorySource.of(AllTypes.SCHEMA);
-        AllTypes.rows().forEach(row -> source.append("a", row.toArray()));
+        source.append("a", AllTypes.values());
+        source.append("a", AllTypes.nulls());
         MemorySink sink = MemorySink.create();
 
-        new BatchEngine()
+        ENGINE
                 .run(Pipeline.named("p")
                         .read(source)
                         .map(Schemas.describe(AllTypes.SCHEMA), row -> {

@@ -1,5 +1,6 @@
 package dev.tidewater.testkit;
 
+import static dev.tidewater.testkit.ColumnStepsTest.ENGINE;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
@@ -42,12 +43,12 @@ class LimitTest {
     void aShortSourceEndsTheFlowAndARaisedLimitGoesOn() {
         scenario.produce("a", 5);
 
-        new BatchEngine().run(flow.limit(0).write(sink));
+        ENGINE.run(flow.limit(0).write(sink));
         assertThat(values()).isEmpty();
-        new BatchEngine().run(flow.limit(3).write(sink));
-        new BatchEngine().run(flow.limit(2).write(sink));
+        ENGINE.run(flow.limit(3).write(sink));
+        ENGINE.run(flow.limit(2).write(sink));
         assertThat(values()).containsExactly(0L, 1L, 2L);
-        new BatchEngine().run(flow.limit(100).write(sink));
+        ENGINE.run(flow.limit(100).write(sink));
         assertThat(values()).containsExactly(0L, 1L, 2L, 3L, 4L);
     }
 
@@ -55,11 +56,11 @@ class LimitTest {
     void aLimitCannotBeAddedOrRemovedUnderTheSameName() {
         scenario.produce("a", 5);
         MemorySink unlimited = MemorySink.create();
-        new BatchEngine().run(flow.limit(2).write(sink));
-        new BatchEngine().run(flow.write(unlimited));
+        ENGINE.run(flow.limit(2).write(sink));
+        ENGINE.run(flow.write(unlimited));
 
-        assertThatThrownBy(() -> new BatchEngine().run(flow.write(sink))).hasMessageContaining("has run with a limit");
-        assertThatThrownBy(() -> new BatchEngine().run(flow.limit(9).write(unlimited)))
+        assertThatThrownBy(() -> ENGINE.run(flow.write(sink))).hasMessageContaining("has run with a limit");
+        assertThatThrownBy(() -> ENGINE.run(flow.limit(9).write(unlimited)))
                 .hasMessageContaining("has run without a limit");
     }
 
@@ -67,10 +68,10 @@ class LimitTest {
     void aBadRecordFailsTheRunOnEitherSideOfTheLimit() {
         scenario.produce("a", 5);
 
-        assertThatThrownBy(() -> new BatchEngine().run(flow.filter("1 / (n - 1) > 0").limit(3).write(sink)))
+        assertThatThrownBy(() -> ENGINE.run(flow.filter("1 / (n - 1) > 0").limit(3).write(sink)))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("a, offset 1");
-        assertThatThrownBy(() -> new BatchEngine().run(flow.limit(3).filter("1 / (n - 2) > 0").write(sink)))
+        assertThatThrownBy(() -> ENGINE.run(flow.limit(3).filter("1 / (n - 2) > 0").write(sink)))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("limit, offset 2");
     }

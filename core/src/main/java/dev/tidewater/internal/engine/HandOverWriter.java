@@ -1,12 +1,12 @@
 package dev.tidewater.internal.engine;
 
-import dev.tidewater.spi.Envelopes;
-import org.jspecify.annotations.Nullable;
 import dev.tidewater.column.Batch;
+import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.List;
 import java.util.function.BiConsumer;
+import org.jspecify.annotations.Nullable;
 
 /** Stands in for the sink of a flow whose rows go to an engine's own operators. It stages nothing. */
 public record HandOverWriter(BiConsumer<Batch, @Nullable Envelopes> rows) implements SinkWriter {

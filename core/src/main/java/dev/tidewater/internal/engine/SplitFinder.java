@@ -1,9 +1,9 @@
 package dev.tidewater.internal.engine;
 
-import dev.tidewater.internal.transform.Limited;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
+import dev.tidewater.internal.transform.Limited;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;

@@ -72,7 +72,10 @@ record Arguments(String function, List<Expression> all) {
 
     Expression instant(int index) {
         return checked(
-                index, "a date or timestamp", Types.TimestampType.withZone(), type -> Family.of(type) == Family.INSTANT);
+                index,
+                "a date or timestamp",
+                Types.TimestampType.withZone(),
+                type -> Family.of(type) == Family.INSTANT);
     }
 
     String literalText(int index) {

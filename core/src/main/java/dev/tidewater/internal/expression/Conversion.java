@@ -1,11 +1,11 @@
 package dev.tidewater.internal.expression;
 
-import java.math.BigDecimal;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.types.Type;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.value.Schemas;
+import java.math.BigDecimal;
+import org.apache.iceberg.types.Type;
+import org.apache.iceberg.types.Types;
 
 /** Turns one value that is not null into a value of another type. */
 @FunctionalInterface

@@ -1,6 +1,8 @@
 package dev.tidewater.internal.expression;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.column.BooleanColumn;
+import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.IntColumn;
 import dev.tidewater.column.ListColumn;
@@ -8,8 +10,6 @@ import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.OffsetColumn;
 import dev.tidewater.column.StructColumn;
 import java.util.Arrays;
-import dev.tidewater.column.BytesColumn;
-import dev.tidewater.column.BooleanColumn;
 import java.util.List;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -78,16 +78,17 @@ final class Elements {
         // Refuses a key that would need a CAST, such as a number for a string.
         Coercion.commonType(List.of(anyKey, key));
         Conversion copy = Casts.conversion(type.valueType(), type.valueType());
-        return new RowFunction(type.valueType(), List.of(call.get(0), Coercion.to(type.keyType(), key)), (in, row, out) -> {
-            MapColumn map = (MapColumn) in[0];
-            for (int entry = map.start(row); entry < map.end(row); entry++) {
-                if (same(map.keys(), entry, in[1], row)) {
-                    copy.append(map.values(), entry, out);
-                    return;
-                }
-            }
-            out.appendNull();
-        });
+        return new RowFunction(
+                type.valueType(), List.of(call.get(0), Coercion.to(type.keyType(), key)), (in, row, out) -> {
+                    MapColumn map = (MapColumn) in[0];
+                    for (int entry = map.start(row); entry < map.end(row); entry++) {
+                        if (same(map.keys(), entry, in[1], row)) {
+                            copy.append(map.values(), entry, out);
+                            return;
+                        }
+                    }
+                    out.appendNull();
+                });
     }
 
     private static boolean same(Column keys, int entry, Column wanted, int row) {

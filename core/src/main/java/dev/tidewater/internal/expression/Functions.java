@@ -31,7 +31,11 @@ final class Functions {
         define("starts_with ends_with", 2, 2, Substrings::hasEnd);
         define("split", 2, 2, Substrings::split);
         define("concat", 1, ANY, call -> StringEdits.joined(Constant.literal(""), call.all()));
-        define("concat_ws", 2, ANY, call -> StringEdits.joined(call.string(0), call.all().subList(1, call.count())));
+        define(
+                "concat_ws",
+                2,
+                ANY,
+                call -> StringEdits.joined(call.string(0), call.all().subList(1, call.count())));
         define("replace", 3, 3, StringEdits::replace);
         define("lpad rpad", 2, 3, StringEdits::pad);
         define("regexp_like", 2, 2, Regexes::like);

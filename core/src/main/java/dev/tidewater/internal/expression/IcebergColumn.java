@@ -13,7 +13,6 @@ import org.apache.iceberg.expressions.Expressions;
 import org.apache.iceberg.expressions.Literal;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.util.NaNUtil;
-import org.apache.iceberg.util.NaNUtil;
 import org.jspecify.annotations.Nullable;
 
 /**

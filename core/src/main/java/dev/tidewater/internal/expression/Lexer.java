@@ -1,11 +1,12 @@
 package dev.tidewater.internal.expression;
 
 import static dev.tidewater.internal.expression.Lexeme.symbol;
-import java.util.ArrayDeque;
-import java.util.Deque;
+
 import dev.tidewater.PipelineException;
 import java.math.BigDecimal;
+import java.util.ArrayDeque;
 import java.util.ArrayList;
+import java.util.Deque;
 import java.util.List;
 import java.util.Locale;
 import java.util.Set;
@@ -28,8 +29,8 @@ final class Lexer {
     private static final Pattern WORD = Pattern.compile("[\\p{L}_][\\p{L}\\p{M}\\p{N}_]*");
     private static final Pattern NUMBER = Pattern.compile("(\\d+\\.?\\d*|\\.\\d+)([eE][-+]?\\d{1,4})?");
     private static final Pattern SYMBOL = Pattern.compile("<=>|==|<>|<=|>=|!=|\\|\\||<<|>>|->|=>|[-+*/%=<>(),\\[\\]]");
-    private static final Pattern INTERVAL =
-            Pattern.compile("('\\s*[-+]?\\d{1,18}\\s*'\\s*|\\d{1,18}\\s+)[A-Za-z]+\\b|'\\s*[-+]?\\d{1,18}\\s*[A-Za-z]+\\s*'");
+    private static final Pattern INTERVAL = Pattern.compile(
+            "('\\s*[-+]?\\d{1,18}\\s*'\\s*|\\d{1,18}\\s+)[A-Za-z]+\\b|'\\s*[-+]?\\d{1,18}\\s*[A-Za-z]+\\s*'");
     // Operators of other dialects, which would otherwise pass as two of ours.
     private static final Set<String> FOREIGN_SYMBOLS = Set.of("<=>", "==", "<<", ">>", "->", "=>");
 
@@ -137,7 +138,8 @@ final class Lexer {
         if (at("'") && LITERAL_TYPES.contains(upper)) {
             return operand(start, new Syntax.TypedLiteral(upper.toLowerCase(Locale.ROOT), quoted()));
         }
-        if (upper.equals("INTERVAL") && (at("'") || (position < text.length() && Character.isDigit(text.charAt(position))))) {
+        if (upper.equals("INTERVAL")
+                && (at("'") || (position < text.length() && Character.isDigit(text.charAt(position))))) {
             return interval(start);
         }
         return operand(start, new Syntax.Name(List.of(word)));

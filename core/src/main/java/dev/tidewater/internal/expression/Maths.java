@@ -46,7 +46,11 @@ final class Maths {
         }
         return new RowFunction(Arguments.INT, List.of(value), (in, row, out) -> {
             long unscaled = Decimals.unscaled(in[0], row);
-            ((IntColumn) out).append(unscaled == Decimals.TOO_WIDE ? Decimals.get(in[0], row).signum() : Long.signum(unscaled));
+            ((IntColumn) out)
+                    .append(
+                            unscaled == Decimals.TOO_WIDE
+                                    ? Decimals.get(in[0], row).signum()
+                                    : Long.signum(unscaled));
         });
     }
 
@@ -67,7 +71,9 @@ final class Maths {
         if (Family.of(type) == Family.FLOATING) {
             return new RowFunction(type, List.of(value), (in, row, out) -> {
                 double number = Floats.get(in[0], row);
-                Floats.append(out, Double.isFinite(number) ? round(number, in[0] instanceof FloatColumn, digits, mode) : number);
+                Floats.append(
+                        out,
+                        Double.isFinite(number) ? round(number, in[0] instanceof FloatColumn, digits, mode) : number);
                 if (Double.isFinite(number) && Double.isInfinite(Floats.get(out, row))) {
                     throw overflow(call, in, row, out);
                 }
@@ -120,7 +126,8 @@ final class Maths {
         return switch (mode) {
             case FLOOR -> Math.floor(number);
             case CEILING -> Math.ceil(number);
-            default -> Math.abs(number - Math.rint(number)) == 0.5 ? number + Math.copySign(0.5, number) : Math.rint(number);
+            default ->
+                Math.abs(number - Math.rint(number)) == 0.5 ? number + Math.copySign(0.5, number) : Math.rint(number);
         };
     }
 

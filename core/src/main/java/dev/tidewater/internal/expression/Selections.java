@@ -18,7 +18,9 @@ final class Selections {
     static Expression extreme(Arguments call) {
         Type type = Coercion.commonType(call.all());
         String beats = call.function().equals("greatest") ? ">=" : "<=";
-        return extreme(beats, call.all().stream().map(value -> Coercion.to(type, value)).toList());
+        return extreme(
+                beats,
+                call.all().stream().map(value -> Coercion.to(type, value)).toList());
     }
 
     private static Expression extreme(String beats, List<Expression> values) {
@@ -27,9 +29,11 @@ final class Selections {
         }
         Expression left = extreme(beats, values.subList(0, values.size() / 2));
         Expression right = extreme(beats, values.subList(values.size() / 2, values.size()));
-        return Shared.using(left, a -> Shared.using(right, b -> {
-            Expression firstWins = Logic.or(List.of(Logic.isNull(b), Comparison.of(beats, a, b)));
-            return Choice.firstTrue(List.of(firstWins), List.of(a, b));
-        }));
+        return Shared.using(
+                left,
+                a -> Shared.using(right, b -> {
+                    Expression firstWins = Logic.or(List.of(Logic.isNull(b), Comparison.of(beats, a, b)));
+                    return Choice.firstTrue(List.of(firstWins), List.of(a, b));
+                }));
     }
 }

@@ -96,7 +96,8 @@ final class StringEdits {
         }
         int length = lengthSoFar;
         for (int left = characters; left > 0; left -= each) {
-            length = padding.between(padding.start(), padding.skip(padding.start(), left)).addTo(out, length);
+            length = padding.between(padding.start(), padding.skip(padding.start(), left))
+                    .addTo(out, length);
         }
         return length;
     }

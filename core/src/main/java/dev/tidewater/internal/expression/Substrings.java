@@ -72,7 +72,11 @@ final class Substrings {
         return new RowFunction(INT, call.strings(), (in, row, out) -> {
             Slice text = Slice.of(in[1], row);
             int at = text.indexOf(Slice.of(in[0], row), text.start());
-            ((IntColumn) out).append(at == Slice.ABSENT ? 0 : text.between(text.start(), at).characters() + 1);
+            ((IntColumn) out)
+                    .append(
+                            at == Slice.ABSENT
+                                    ? 0
+                                    : text.between(text.start(), at).characters() + 1);
         });
     }
 

@@ -39,7 +39,8 @@ final class TimeTexts {
     static Expression toEpoch(Arguments call) {
         Expression value = call.instant(0);
         LongUnaryOperator count = Times.counting(epochUnit(call), value.type(), Math::floorDiv);
-        return Times.checked(Arguments.LONG, List.of(value), (in, row) -> count.applyAsLong(Decimals.unscaled(in[0], row)));
+        return Times.checked(
+                Arguments.LONG, List.of(value), (in, row) -> count.applyAsLong(Decimals.unscaled(in[0], row)));
     }
 
     static Expression format(Arguments call) {

@@ -86,7 +86,8 @@ final class Times {
 
     static Expression addInterval(Expression value, long amount, Unit unit) {
         if (Family.of(value.type()) != Family.INSTANT) {
-            throw new PipelineException("an INTERVAL goes with a date or timestamp, and " + value.describe() + " is neither");
+            throw new PipelineException(
+                    "an INTERVAL goes with a date or timestamp, and " + value.describe() + " is neither");
         }
         return add(value, Constant.of(Arguments.LONG, amount), unit);
     }
@@ -147,7 +148,8 @@ final class Times {
                 return Math.addExact(Decimals.unscaled(in[0], row), Math.multiplyExact(days, perDay));
             });
         }
-        Type finer = unit == Unit.NANOSECOND ? Types.TimestampNanoType.withoutZone() : Types.TimestampType.withoutZone();
+        Type finer =
+                unit == Unit.NANOSECOND ? Types.TimestampNanoType.withoutZone() : Types.TimestampType.withoutZone();
         Type type = unit.ticks(value.type()) > 0 ? value.type() : Coercion.commonInstant(value.type(), finer);
         long ticks = unit.ticks(type);
         return checked(

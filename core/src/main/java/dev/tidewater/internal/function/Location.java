@@ -57,7 +57,7 @@ public final class Location implements Serializable {
                 || (uri.getRawUserInfo() == null && uri.getRawAuthority().contains(":") && text.contains("@"))) {
             throw new IllegalArgumentException(
                     "A function's URI has no clear host. Percent-encode any /, ? or # in its user and password,"
- + " and any @ but the one that follows them.");
+                            + " and any @ but the one that follows them.");
         }
         String port = uri.getPort() < 0 ? "" : ":" + uri.getPort();
         return new Location(uri, scheme + "://" + uri.getHost() + port + uri.getRawPath());

@@ -67,8 +67,9 @@ final class Appenders {
                         e);
             } catch (ArithmeticException | DateTimeException e) {
                 String shown = value instanceof byte[] bytes ? bytes.length + " bytes" : value.toString();
-                throw new BadRecordException("'" + name + "' is " + shown + ", which does not fit " + Schemas.describe(type)
-                        + " exactly" + (value instanceof Temporal ? ". Is truncatedTo(ChronoUnit.MICROS) missing?" : ""));
+                throw new BadRecordException(
+                        "'" + name + "' is " + shown + ", which does not fit " + Schemas.describe(type) + " exactly"
+                                + (value instanceof Temporal ? ". Is truncatedTo(ChronoUnit.MICROS) missing?" : ""));
             }
         };
     }
@@ -109,7 +110,8 @@ final class Appenders {
     private static Appender primitive(Type type) {
         return switch (Family.of(type)) {
             case STRING ->
-                (column, value) -> Texts.append(column, value instanceof Enum<?> constant ? constant.name() : (String) value);
+                (column, value) ->
+                        Texts.append(column, value instanceof Enum<?> constant ? constant.name() : (String) value);
             case EXACT, FLOATING -> number(type);
             case BINARY -> Appenders::bytes;
             case INSTANT -> Appenders::instant;

@@ -10,7 +10,8 @@ import org.apache.iceberg.types.Type;
 import org.jspecify.annotations.Nullable;
 
 /** One value laid over a row, or over nothing. */
-public record EditedRow(@Nullable Row base, String column, @Nullable Object value) implements Row {
+public record EditedRow(
+        @Nullable Row base, String column, @Nullable Object value) implements Row {
     public EditedRow {
         Objects.requireNonNull(column, "column");
     }

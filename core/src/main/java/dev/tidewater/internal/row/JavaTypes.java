@@ -1,5 +1,6 @@
 package dev.tidewater.internal.row;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import dev.tidewater.PipelineException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
@@ -44,7 +45,7 @@ public final class JavaTypes {
             Map.entry(OffsetDateTime.class, Types.TimestampType.withZone()));
 
     private final Set<Class<?>> enclosing = new HashSet<>();
-    private int lastId;
+    private final AtomicInteger ids = new AtomicInteger();
 
     private JavaTypes() {}
 
@@ -54,7 +55,8 @@ public final class JavaTypes {
         if (struct.asStructType().fields().isEmpty()) {
             throw new PipelineException(record.getSimpleName() + " has no components");
         }
-        return TypeUtil.assignIncreasingFreshIds(new Schema(struct.asStructType().fields()));
+        return TypeUtil.assignIncreasingFreshIds(
+                new Schema(struct.asStructType().fields()));
     }
 
     /** The type for a class that has no parts, or null for any other. */
@@ -88,22 +90,24 @@ public final class JavaTypes {
             return primitive;
         }
         if (raw == List.class) {
-            return Types.ListType.ofOptional(++lastId, typeOf(argument(type, 0), path));
+            return Types.ListType.ofOptional(ids.incrementAndGet(), typeOf(argument(type, 0), path));
         }
         if (raw == Map.class) {
             return Types.MapType.ofOptional(
-                    ++lastId, ++lastId, typeOf(argument(type, 0), path), typeOf(argument(type, 1), path));
+                    ids.incrementAndGet(), ids.incrementAndGet(), typeOf(argument(type, 0), path), typeOf(argument(type, 1), path));
         }
         if (!raw.isRecord()) {
-            throw new PipelineException(path + " holds a " + type.getTypeName() + ", for which there is no column type");
+            throw new PipelineException(
+                    path + " holds a " + type.getTypeName() + ", for which there is no column type");
         }
         if (!enclosing.add(raw)) {
-            throw new PipelineException(path + " holds a " + raw.getSimpleName() + " within itself, which a schema cannot");
+            throw new PipelineException(
+                    path + " holds a " + raw.getSimpleName() + " within itself, which a schema cannot");
         }
         List<Types.NestedField> fields = new ArrayList<>();
         for (RecordComponent component : raw.getRecordComponents()) {
             Type held = typeOf(component.getGenericType(), path + "." + component.getName());
-            Types.NestedField field = Types.NestedField.optional(++lastId, component.getName(), held);
+            Types.NestedField field = Types.NestedField.optional(ids.incrementAndGet(), component.getName(), held);
             fields.add(component.getType().isPrimitive() ? field.asRequired() : field);
         }
         enclosing.remove(raw);

@@ -11,8 +11,8 @@ import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.internal.expression.Conversion;
 import dev.tidewater.internal.expression.Family;
-import dev.tidewater.internal.expression.Texts;
 import dev.tidewater.internal.expression.Spellings;
+import dev.tidewater.internal.expression.Texts;
 import dev.tidewater.value.Schemas;
 import java.lang.invoke.MethodHandle;
 import java.lang.reflect.RecordComponent;
@@ -37,7 +37,8 @@ public final class Readers {
     /** Reads a value that is not null. */
     @FunctionalInterface
     interface Reader {
-        @Nullable Object present(Column column, int row);
+        @Nullable
+        Object present(Column column, int row);
 
         default @Nullable Object read(Column column, int row) {
             return column.isNull(row) ? null : present(column, row);
@@ -79,8 +80,9 @@ public final class Readers {
             for (int i = 0; i < values.length; i++) {
                 values[i] = readers[i].read(columns.get(indexes[i]), row);
                 if (values[i] == null && components[i].getType().isPrimitive()) {
-                    throw new BadRecordException("'" + struct.fields().get(indexes[i]).name() + "' is null, and "
-                            + Records.describe(components[i]) + " is a primitive " + components[i].getType());
+                    throw new BadRecordException(
+                            "'" + struct.fields().get(indexes[i]).name() + "' is null, and "
+                                    + Records.describe(components[i]) + " is a primitive " + components[i].getType());
                 }
             }
             return Objects.requireNonNull(Records.call(constructor, values));

@@ -69,7 +69,8 @@ final class Records {
             if (fields.get(i).name().replace("_", "").equalsIgnoreCase(component.getName())) {
                 if (index != Names.ABSENT) {
                     throw new PipelineException(describe(component) + " could mean '"
-                            + fields.get(index).name() + "' or '" + fields.get(i).name() + "'");
+                            + fields.get(index).name() + "' or '"
+                            + fields.get(i).name() + "'");
                 }
                 index = i;
             }

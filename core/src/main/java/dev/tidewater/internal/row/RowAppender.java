@@ -68,7 +68,8 @@ public final class RowAppender {
     private void pass(@Nullable Row row, int index, Column target) {
         String name = schema.get(index).name();
         if (row == null) {
-            throw new PipelineException("the row has no value for '" + fields[index].name() + "'. Give it one, or null");
+            throw new PipelineException(
+                    "the row has no value for '" + fields[index].name() + "'. Give it one, or null");
         }
         if (row instanceof ColumnRow view) {
             Column source = view.column(name);

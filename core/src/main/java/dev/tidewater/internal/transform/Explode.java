@@ -49,9 +49,12 @@ public record Explode(String column, boolean outer) implements Transform {
     private Types.NestedField exploded(Types.NestedField field) {
         Type type = field.type();
         if (!type.isListType() && !type.isMapType()) {
-            throw new PipelineException("'" + column + "' is of type " + Schemas.describe(type) + ", not a list or a map");
+            throw new PipelineException(
+                    "'" + column + "' is of type " + Schemas.describe(type) + ", not a list or a map");
         }
-        Type element = type.isListType() ? type.asListType().elementType() : Types.StructType.of(type.asMapType().fields());
+        Type element = type.isListType()
+                ? type.asListType().elementType()
+                : Types.StructType.of(type.asMapType().fields());
         return Types.NestedField.optional(field.fieldId(), field.name(), element, field.doc());
     }
 

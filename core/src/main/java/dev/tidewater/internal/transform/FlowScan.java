@@ -1,20 +1,18 @@
 package dev.tidewater.internal.transform;
 
-import dev.tidewater.spi.Envelopes;
-import org.jspecify.annotations.Nullable;
-import java.util.function.BiConsumer;
-import dev.tidewater.spi.SourcePosition;
-import dev.tidewater.spi.engine.TaskSpec;
-import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
+import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.Envelopes;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.Task;
+import dev.tidewater.spi.engine.TaskSpec;
 import java.time.Duration;
 import java.util.ArrayDeque;
 import java.util.Comparator;
@@ -22,7 +20,9 @@ import java.util.Deque;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.function.BiConsumer;
 import java.util.function.Consumer;
+import org.jspecify.annotations.Nullable;
 
 /** Reads the first rows of a flow on the calling thread, one split after another, so always in the same order. */
 final class FlowScan implements AutoCloseable {
@@ -57,7 +57,8 @@ final class FlowScan implements AutoCloseable {
     }
 
     static void read(Flow flow, Discovery found, long maxRows, Consumer<Batch> receiver) {
-        try (FlowScan scan = new FlowScan(flow, inOrder(found), maxRows, (batch, envelopes) -> receiver.accept(batch))) {
+        try (FlowScan scan =
+                new FlowScan(flow, inOrder(found), maxRows, (batch, envelopes) -> receiver.accept(batch))) {
             while (!scan.isDone()) {
                 if (Thread.currentThread().isInterrupted()) {
                     throw new PipelineException("reading " + flow.source() + " was interrupted");

@@ -108,13 +108,15 @@ public record Limited(Flow flow, long rows) implements Source {
         Map<String, Long> starts = under(FROM, identity, Long::valueOf);
         SourcePosition first = new SourcePosition(under(INNER, identity, value -> value), starts);
         Map<String, SplitRange> present = new HashMap<>();
-        FlowScan.discover(flow, Optional.of(first)).backlog().forEach(range -> present.put(range.split().id(), range));
+        FlowScan.discover(flow, Optional.of(first))
+                .backlog()
+                .forEach(range -> present.put(range.split().id(), range));
         List<SplitRange> ranges = new ArrayList<>();
         under(TO, identity, Long::valueOf).forEach((split, end) -> {
             SplitRange now = present.get(split);
             if (now == null || now.to() < end || !Long.valueOf(now.from()).equals(starts.get(split))) {
-                throw new PipelineException("its limit counts the rows of " + split + " from offset " + starts.get(split)
-                        + " to " + end + ", which " + flow.source() + " no longer has." + NEW_NAME);
+                throw new PipelineException("its limit counts the rows of " + split + " from offset "
+                        + starts.get(split) + " to " + end + ", which " + flow.source() + " no longer has." + NEW_NAME);
             }
             ranges.add(new SplitRange(now.split(), now.from(), end));
         });

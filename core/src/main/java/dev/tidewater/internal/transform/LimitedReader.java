@@ -1,9 +1,9 @@
 package dev.tidewater.internal.transform;
 
-import dev.tidewater.spi.Envelopes;
 import dev.tidewater.Flow;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import java.time.Duration;

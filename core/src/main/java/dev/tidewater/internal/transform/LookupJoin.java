@@ -1,6 +1,5 @@
 package dev.tidewater.internal.transform;
 
-import java.util.Optional;
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Transform;
@@ -9,14 +8,15 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
 import dev.tidewater.internal.expression.Family;
 import dev.tidewater.internal.expression.Formula;
-import dev.tidewater.spi.Stage;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.Stage;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.value.Names;
 import java.io.Serializable;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.UUID;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
@@ -30,8 +30,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param load under which the tasks of one run share the table; without one, each stage loads its own
  */
-public record LookupJoin(Flow table, List<Key> keys, boolean inner, String prefix, long maxBytes, @Nullable UUID load)
-        implements Transform {
+public record LookupJoin(
+        Flow table,
+        List<Key> keys,
+        boolean inner,
+        String prefix,
+        long maxBytes,
+        @Nullable UUID load) implements Transform {
     /** A column of the rows, and the table's column that it must equal. */
     public record Key(String column, String tableColumn) implements Serializable {
         public Key {
@@ -75,9 +80,11 @@ public record LookupJoin(Flow table, List<Key> keys, boolean inner, String prefi
         private final LookupTable.Shared shared = load == null ? new LookupTable.Shared() : LookupTable.shared(load);
 
         Joining(Schema input, Schema tableSchema) {
-            List<Type> types = keys.stream().map(key -> keyType(key, input, tableSchema)).toList();
+            List<Type> types =
+                    keys.stream().map(key -> keyType(key, input, tableSchema)).toList();
             rowKeys = new RowKeys(input, keys.stream().map(Key::column).toList(), types);
-            tableKeys = new RowKeys(tableSchema, keys.stream().map(Key::tableColumn).toList(), types);
+            tableKeys =
+                    new RowKeys(tableSchema, keys.stream().map(Key::tableColumn).toList(), types);
             List<Types.NestedField> tableFields = tableSchema.columns();
             added = IntStream.range(0, tableFields.size())
                     .filter(i -> keys.stream().noneMatch(key -> Names.indexOf(tableFields, key.tableColumn()) == i))
@@ -120,7 +127,8 @@ public record LookupJoin(Flow table, List<Key> keys, boolean inner, String prefi
         }
 
         private LookupTable loadTable() {
-            LookupTable result = new LookupTable(found.stream().map(Column::type).toList(), maxBytes);
+            LookupTable result =
+                    new LookupTable(found.stream().map(Column::type).toList(), maxBytes);
             try {
                 Flow narrowed = table.pushedDown();
                 Discovery contents = FlowScan.discover(narrowed, Optional.empty());
@@ -129,13 +137,15 @@ public record LookupJoin(Flow table, List<Key> keys, boolean inner, String prefi
                 }
                 FlowScan.read(narrowed, contents, Long.MAX_VALUE, batch -> {
                     tableKeys.encode(batch);
-                    result.add(tableKeys, added.stream().map(batch.columns()::get).toList());
+                    result.add(
+                            tableKeys, added.stream().map(batch.columns()::get).toList());
                 });
             } catch (TransientException e) {
                 throw e;
             } catch (PipelineException e) {
                 // Not a bad record, even if one of the table's caused it: no row of the stream is at fault.
-                throw new PipelineException("the lookup table " + table.source() + " cannot be used: " + e.getMessage(), e);
+                throw new PipelineException(
+                        "the lookup table " + table.source() + " cannot be used: " + e.getMessage(), e);
             }
             return result;
         }

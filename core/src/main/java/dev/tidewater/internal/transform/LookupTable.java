@@ -89,8 +89,8 @@ final class LookupTable {
         }
         Columns.appendRows(values, rowValues, rows, 0, count);
         if (keys.dataBytes() + Columns.dataBytes(values) + (long) Integer.BYTES * slots.length > maxBytes) {
-            throw new PipelineException("its first " + (keys.size() - 1) + " rows take more than the limit of " + maxBytes
-                    + " bytes. Select fewer rows or columns, or raise the lookup's maxBytes.");
+            throw new PipelineException("its first " + (keys.size() - 1) + " rows take more than the limit of "
+                    + maxBytes + " bytes. Select fewer rows or columns, or raise the lookup's maxBytes.");
         }
     }
 

@@ -34,7 +34,8 @@ public record MapRows<I>(Class<I> from, Mapper<I, ?> function, boolean flat, Sch
         return new MapRows<>(Row.class, function, flat, output, "to " + Schemas.describe(output));
     }
 
-    public static <I> MapRows<I> ofRecords(Class<I> from, Class<? extends Record> to, Mapper<I, ?> function, boolean flat) {
+    public static <I> MapRows<I> ofRecords(
+            Class<I> from, Class<? extends Record> to, Mapper<I, ?> function, boolean flat) {
         String description = from.getSimpleName() + " to " + to.getSimpleName();
         Schema output = Formula.quoting(name(flat) + " " + description, () -> JavaTypes.schemaOf(to));
         return new MapRows<>(from, function, flat, output, description);

@@ -1,20 +1,19 @@
 package dev.tidewater.internal.transform;
 
-import java.util.Optional;
-import dev.tidewater.internal.expression.Family;
 import dev.tidewater.Flow;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.internal.expression.Family;
 import dev.tidewater.internal.expression.Spellings;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.IntFunction;
 import java.util.stream.Collectors;
 import java.util.stream.IntStream;
-import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** The first rows of a flow as a text table. */

@@ -48,7 +48,8 @@ public final class PushDown {
     }
 
     public static Plan plan(PushDownSource source, List<Transform> transforms) {
-        int leading = (int) transforms.stream().takeWhile(PushDown::isUnderstood).count();
+        int leading =
+                (int) transforms.stream().takeWhile(PushDown::isUnderstood).count();
         if (leading == 0) {
             return new Plan(source, transforms);
         }
@@ -101,7 +102,8 @@ public final class PushDown {
                     .map(item -> item.formula().isColumn() ? item.field() : COMPUTED)
                     .toList();
         } else if (step instanceof Drop) {
-            Set<String> kept = next.columns().stream().map(Types.NestedField::name).collect(Collectors.toSet());
+            Set<String> kept =
+                    next.columns().stream().map(Types.NestedField::name).collect(Collectors.toSet());
             if (!selected) {
                 Map<String, Integer> dropped = new LinkedHashMap<>();
                 passed.stream()
@@ -109,7 +111,9 @@ public final class PushDown {
                         .forEach(column -> dropped.put(column.name(), originOf(column)));
                 drops.put(index, dropped);
             }
-            passed = passed.stream().filter(column -> kept.contains(column.name())).toList();
+            passed = passed.stream()
+                    .filter(column -> kept.contains(column.name()))
+                    .toList();
         } else if (step instanceof Rename rename) {
             need(List.of(passed.get(Formula.indexOf(passed, rename.from()))));
         }
@@ -139,7 +143,8 @@ public final class PushDown {
     // The first select has settled what is needed.
     private void need(List<Types.NestedField> columns) {
         if (!selected) {
-            columns.forEach(column -> needed.add(whole.findField(originOf(column)).name()));
+            columns.forEach(
+                    column -> needed.add(whole.findField(originOf(column)).name()));
         }
     }
 

@@ -68,7 +68,8 @@ final class UserFaults {
         }
         // Such as a misspelt column, which is no fault of this record.
         if (thrown instanceof PipelineException) {
-            return new PipelineException("at " + input.split() + ", offset " + offset + ", in " + step + ", " + thrown.getMessage(), thrown);
+            return new PipelineException(
+                    "at " + input.split() + ", offset " + offset + ", in " + step + ", " + thrown.getMessage(), thrown);
         }
         return isCausedBy(thrown, LASTING)
                 ? new PipelineException(placed, thrown)

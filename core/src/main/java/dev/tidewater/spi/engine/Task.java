@@ -67,7 +67,8 @@ public final class Task implements AutoCloseable {
 
     /** A task that lends its batches to the engine instead of a sink. Its results serve only for their ranges. */
     public static Task handingOver(Flow flow, Consumer<Batch> rows) {
-        return new Task(new TaskSpec(flow, memoryLimit -> new HandOverWriter((batch, envelopes) -> rows.accept(batch)), 0));
+        return new Task(
+                new TaskSpec(flow, memoryLimit -> new HandOverWriter((batch, envelopes) -> rows.accept(batch)), 0));
     }
 
     /** Adds ranges to read, of splits that this task is not reading. */

@@ -121,8 +121,10 @@ class FunctionsTest {
 
     @Test
     void elementsAreFoundByPlaceOrKeyAndAreNullWhereMissing() {
-        Schema schema = Schemas.parse("items list<struct<sku:string, sizes:list<int>>>, m map<string,int>, by map<long,string>");
-        GenericRecord item = GenericRecord.create(schema.findType("items.element").asStructType());
+        Schema schema = Schemas.parse(
+                "items list<struct<sku:string, sizes:list<int>>>, m map<string,int>, by map<long,string>");
+        GenericRecord item =
+                GenericRecord.create(schema.findType("items.element").asStructType());
         List<Column> columns = Columns.of(schema.asStruct());
         List<Object> items = Arrays.asList(item.copy("sku", "a", "sizes", List.of(7, 8)), null, item.copy("sku", "c"));
         JavaValues.append(columns.get(0), items);

@@ -134,22 +134,52 @@ final class RandomSql {
     private String call(Kind kind, int depth) {
         String unit = pick("year", "quarter", "month", "week", "day", "hour", "second", "millisecond");
         String form = switch (kind) {
-            case WHOLE -> pick("length(#)", "position(t IN (#))", "abs(?)", "sign(m)", "mod(?, 3)", "year(@)", "quarter(@)",
-                    "month(@)", "week(@)", "day(@)", "hour(@)", "minute(@)", "second(@)");
+            case WHOLE ->
+                pick(
+                        "length(#)",
+                        "position(t IN (#))",
+                        "abs(?)",
+                        "sign(m)",
+                        "mod(?, 3)",
+                        "year(@)",
+                        "quarter(@)",
+                        "month(@)",
+                        "week(@)",
+                        "day(@)",
+                        "hour(@)",
+                        "minute(@)",
+                        "second(@)");
             case DECIMAL -> pick("abs(?)", "round(?)", "round(?, 1)", "floor(?)", "ceil(?)");
             case DOUBLE -> pick("abs(?)", "round(?)", "floor(?)", "ceil(?)", "sqrt(abs(?))", "power(i, 2)");
-            case STRING -> pick("upper(#)", "lower(upper(#))", "trim(#, 'aé')", "ltrim(#, t)", "rtrim(#, t)", "left(#, i)",
-                    "right(#, n)", "substring(#, abs(i) + 1)", "substring(#, 2, abs(n))", "replace(#, t, s)",
-                    "concat(#, i, t)", "concat_ws(t, #, s, NULL)", "lpad(left(#, 3), 5, 'é.')", "rpad(left(#, 4), 4, 'b')",
-                    "split(#, 'a')[" + pick("1", "2", "-1") + "]");
-            case INSTANT -> pick("date_trunc('" + unit + "', @)",
-                    "(@" + pick(" + ", " - ") + "INTERVAL '" + whole() + " " + unit + "')");
+            case STRING ->
+                pick(
+                        "upper(#)",
+                        "lower(upper(#))",
+                        "trim(#, 'aé')",
+                        "ltrim(#, t)",
+                        "rtrim(#, t)",
+                        "left(#, i)",
+                        "right(#, n)",
+                        "substring(#, abs(i) + 1)",
+                        "substring(#, 2, abs(n))",
+                        "replace(#, t, s)",
+                        "concat(#, i, t)",
+                        "concat_ws(t, #, s, NULL)",
+                        "lpad(left(#, 3), 5, 'é.')",
+                        "rpad(left(#, 4), 4, 'b')",
+                        "split(#, 'a')[" + pick("1", "2", "-1") + "]");
+            case INSTANT ->
+                pick(
+                        "date_trunc('" + unit + "', @)",
+                        "(@" + pick(" + ", " - ") + "INTERVAL '" + whole() + " " + unit + "')");
             case BOOLEAN -> pick("starts_with(#, t)", "ends_with(#, t)");
         };
         if (form.contains("#")) {
             return form.replace("#", value(Kind.STRING, depth));
         }
-        return form.contains("@") ? form.replace("@", value(Kind.INSTANT, depth)) : form.replace("?", value(kind, depth));
+        return form.contains("@")
+                ? form.replace("@", value(Kind.INSTANT, depth))
+                : form.replace("?", value(kind, depth));
     }
 
     private String column(Kind kind) {
