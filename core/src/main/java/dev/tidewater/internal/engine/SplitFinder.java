@@ -60,9 +60,8 @@ public final class SplitFinder implements AutoCloseable {
     }
 
     public Discovery discover(Optional<SourcePosition> stored) {
-        Discovery found = retries.call(() -> enumerator().discover(stored));
-        stored.ifPresent(position -> Limited.requireKept(position, found));
-        return found;
+        stored.ifPresent(position -> Limited.requireKept(position, source));
+        return retries.call(() -> enumerator().discover(stored));
     }
 
     /** Begins a claim: returns the work from the claimed position, up to the frozen ends if there are any. */

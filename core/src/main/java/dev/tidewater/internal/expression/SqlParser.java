@@ -202,8 +202,11 @@ final class SqlParser {
             throw new PipelineException("this use of " + name + " is not supported; write CAST(value AS type)");
         }
         // Whatever else the parser took with the call, such as DISTINCT, shows in how it prints it.
-        String plain = arguments.stream().map(Object::toString).collect(joining(", ", node.getName() + "(", ")"));
-        if (!plain.equals(node.toString())) {
+        // It takes the brackets around a sole argument as those of the list.
+        String listed = last == 0 && arguments instanceof ParenthesedExpressionList<?>
+                ? arguments.toString()
+                : arguments.stream().map(Object::toString).collect(joining(", "));
+        if (!node.toString().equals(node.getName() + "(" + listed + ")")) {
             throw text.unsupported(node.toString());
         }
         return call;

@@ -46,8 +46,8 @@ public record Limited(Flow flow, long rows) implements Source {
     }
 
     /** Refuses a position that counts rows to a source that would start afresh and write them again. */
-    public static void requireKept(SourcePosition stored, Discovery found) {
-        if (stored.identity().containsKey(SPLIT) && !found.identity().containsKey(SPLIT)) {
+    public static void requireKept(SourcePosition stored, Source source) {
+        if (stored.identity().containsKey(SPLIT) && !(source instanceof Limited)) {
             throw new PipelineException("it has run with a limit, and cannot go on from there without one." + NEW_NAME);
         }
     }

@@ -75,7 +75,7 @@ final class RowKeys {
 
     private static long word(Column part, int row) {
         if (part instanceof BytesColumn bytes) {
-            return bytes.end(row) - bytes.start(row);
+            return (long) bytes.end(row) - bytes.start(row);
         }
         if (part instanceof BooleanColumn flags) {
             return flags.get(row) ? 1 : 0;

@@ -104,6 +104,7 @@ class SyntaxTest {
             coalesce(a IGNORE NULLS); IGNORE
             coalesce(a) OVER (); over
             coalesce(a)(a); not supported
+            coalesce((b, b)); not supported
             coalesce(*); not supported
             s ILIKE 'x'; "ILIKE" at character 3
             s LIKE BINARY 'x'; at character
