@@ -1,9 +1,9 @@
 package dev.tidewater.testkit;
 
-import dev.tidewater.Pipeline;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.spi.Discovery;
@@ -134,12 +134,15 @@ public abstract class SourceSuite {
 
     @Test
     protected final void aLimitResumesWithTheRowsThatItHadLeft() {
-        Source limited = Pipeline.named("first").read(newSource(SPLITS)).limit(252).source();
+        Source limited =
+                Pipeline.named("first").read(newSource(SPLITS)).limit(252).source();
         Discovery first = discover(limited, null);
         List<Row> rows = Reading.rowsOf(limited, first.backlog());
 
         Discovery resumed = discover(
-                limited, new SourcePosition(first.identity(), Map.of(longest(first).split().id(), 101L)));
+                limited,
+                new SourcePosition(
+                        first.identity(), Map.of(longest(first).split().id(), 101L)));
 
         assertThat(rows).hasSize(252);
         assertThat(Reading.rowsOf(limited, resumed.backlog())).isEqualTo(rows.subList(101, 252));

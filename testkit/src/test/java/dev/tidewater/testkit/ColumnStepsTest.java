@@ -6,13 +6,12 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
-import dev.tidewater.RunResult;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.Task;
 import dev.tidewater.value.Schemas;
-import java.util.ArrayList;
 import java.time.Duration;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Collections;
 import java.util.List;
@@ -94,7 +93,9 @@ class ColumnStepsTest {
         List<Map<String, Object>> rows = TransformDriver.of(flow)
                 .rows(List.of("what do ya want for nothing?", 42L, "42"), Arrays.asList(null, null, ""));
 
-        assertThat(rows.get(0)).containsEntry("email", digest).containsEntry("id", rows.get(0).get("text"));
+        assertThat(rows.get(0))
+                .containsEntry("email", digest)
+                .containsEntry("id", rows.get(0).get("text"));
         assertThat(rows.get(1)).containsEntry("email", null).doesNotContainEntry("text", "");
         assertThat(flow.toString()).contains("mask email").doesNotContain("Jefe");
         assertThatThrownBy(flow.mask("mail", "Jefe")::schema)

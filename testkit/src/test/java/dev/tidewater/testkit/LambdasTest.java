@@ -88,7 +88,9 @@ class LambdasTest {
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContainingAll("input, offset 0", "NumberFormatException")
                 .hasCauseInstanceOf(NumberFormatException.class);
-        mapping(text -> text.substring(0, 1)).isInstanceOf(BadRecordException.class).hasMessageContaining("surrogate");
+        mapping(text -> text.substring(0, 1))
+                .isInstanceOf(BadRecordException.class)
+                .hasMessageContaining("surrogate");
         mapping(text -> {
                     throw new UncheckedIOException(new SocketTimeoutException());
                 })
@@ -113,13 +115,15 @@ class LambdasTest {
         Flow people = flow("id int, name string, unused binary");
         Flow greetings = people.filter(row -> !row.isNull("name"))
                 .map("id long, greeting string", row -> row.with("greeting", "Hello, " + row.asString("name")));
-        Flow words = greetings.flatMap("word string, half decimal(3,1)", row -> Arrays.stream(
-                        row.asString("greeting").split(", "))
-                .map(word -> Row.of("word", word).with("half", row.asDouble("id") / 2))
-                .toList());
+        Flow words = greetings.flatMap(
+                "word string, half decimal(3,1)",
+                row -> Arrays.stream(row.asString("greeting").split(", "))
+                        .map(word -> Row.of("word", word).with("half", row.asDouble("id") / 2))
+                        .toList());
 
         List<?>[] input = {Arrays.asList(1, null, null), Arrays.asList(3, "Ann", null)};
-        assertThat(TransformDriver.of(greetings).rows(input)).containsExactly(Map.of("id", 3L, "greeting", "Hello, Ann"));
+        assertThat(TransformDriver.of(greetings).rows(input))
+                .containsExactly(Map.of("id", 3L, "greeting", "Hello, Ann"));
         assertThat(TransformDriver.of(words).rows(input)).hasToString("[{word=Hello, half=1.5}, {word=Ann, half=1.5}]");
     }
 
@@ -130,17 +134,16 @@ class LambdasTest {
         source.append("a", AllTypes.nulls());
         MemorySink sink = MemorySink.create();
 
-        ENGINE
-                .run(Pipeline.named("p")
-                        .read(source)
-                        .map(Schemas.describe(AllTypes.SCHEMA), row -> {
-                            Row copy = row;
-                            for (String column : row.columns()) {
-                                copy = copy.with(column, row.get(column));
-                            }
-                            return copy;
-                        })
-                        .write(sink));
+        ENGINE.run(Pipeline.named("p")
+                .read(source)
+                .map(Schemas.describe(AllTypes.SCHEMA), row -> {
+                    Row copy = row;
+                    for (String column : row.columns()) {
+                        copy = copy.with(column, row.get(column));
+                    }
+                    return copy;
+                })
+                .write(sink));
 
         assertThat(sink.rows()).isNotEmpty().isEqualTo(source.rows());
     }
@@ -162,8 +165,9 @@ class LambdasTest {
 
         badRecords.forEach((cause, function) ->
                 mappingRows(function).isInstanceOf(BadRecordException.class).hasMessageContaining(cause));
-        mistakes.forEach((cause, function) ->
-                mappingRows(function).isExactlyInstanceOf(PipelineException.class).hasMessageContaining(cause));
+        mistakes.forEach((cause, function) -> mappingRows(function)
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContaining(cause));
     }
 
     @Test
@@ -233,7 +237,9 @@ class LambdasTest {
     }
 
     private static List<Sale> salesOf(Order order) {
-        return order.lines().stream().map(line -> new Sale(order.orderId(), line.sku())).toList();
+        return order.lines().stream()
+                .map(line -> new Sale(order.orderId(), line.sku()))
+                .toList();
     }
 
     private static Everything everything(Instant at) {
@@ -254,7 +260,8 @@ class LambdasTest {
     }
 
     private static AbstractThrowableAssert<?, ?> mapping(Mapper<String, String> function) {
-        return assertThatThrownBy(() -> TransformDriver.of(flow("text string").mapText(function)).rows(List.of("😀")));
+        return assertThatThrownBy(
+                () -> TransformDriver.of(flow("text string").mapText(function)).rows(List.of("😀")));
     }
 
     private static AbstractThrowableAssert<?, ?> mappingRows(Mapper<Row, Row> function) {

@@ -34,7 +34,8 @@ class LimitTest {
         }
 
         assertThat(runs).isGreaterThan(3);
-        assertThat(values()).isEqualTo(LongStream.range(0, 333).map(n -> 2 * n).boxed().toList());
+        assertThat(values())
+                .isEqualTo(LongStream.range(0, 333).map(n -> 2 * n).boxed().toList());
         assertThat(scenario.source.furthestRead().get("c")).isLessThan(1_000);
         scenario.awaitAllClosed();
     }
@@ -68,10 +69,12 @@ class LimitTest {
     void aBadRecordFailsTheRunOnEitherSideOfTheLimit() {
         scenario.produce("a", 5);
 
-        assertThatThrownBy(() -> ENGINE.run(flow.filter("1 / (n - 1) > 0").limit(3).write(sink)))
+        assertThatThrownBy(
+                        () -> ENGINE.run(flow.filter("1 / (n - 1) > 0").limit(3).write(sink)))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("a, offset 1");
-        assertThatThrownBy(() -> ENGINE.run(flow.limit(3).filter("1 / (n - 2) > 0").write(sink)))
+        assertThatThrownBy(
+                        () -> ENGINE.run(flow.limit(3).filter("1 / (n - 2) > 0").write(sink)))
                 .isInstanceOf(BadRecordException.class)
                 .hasMessageContaining("limit, offset 2");
     }
@@ -81,7 +84,8 @@ class LimitTest {
         Flow nested = flow.limit(3).filter("n > 1").limit(1);
 
         assertThat(nested.toString()).endsWith("\n  limit 3\n  filter n > 1\n  limit 1");
-        assertThat(TransformDriver.of(nested).rows(List.of(1L), List.of(2L), List.of(3L))).hasToString("[{n=2}]");
+        assertThat(TransformDriver.of(nested).rows(List.of(1L), List.of(2L), List.of(3L)))
+                .hasToString("[{n=2}]");
     }
 
     /** Runs until the position first moves, and returns whether there was anything to do. */

@@ -9,7 +9,6 @@ import dev.tidewater.Flow;
 import dev.tidewater.Lookup;
 import dev.tidewater.Pipeline;
 import dev.tidewater.Source;
-import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.engine.Claim;
@@ -19,7 +18,6 @@ import dev.tidewater.value.Schemas;
 import java.time.Duration;
 import java.util.Arrays;
 import java.util.List;
-import java.util.Map;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
@@ -97,7 +95,8 @@ class LookupTest {
         source.append("a", "fr");
         Pipeline pipeline = Pipeline.named("p")
                 .read(source)
-                .lookup(Lookup.in(Pipeline.named("countries").read(counting).filter("code <> ''")).on("code"))
+                .lookup(Lookup.in(Pipeline.named("countries").read(counting).filter("code <> ''"))
+                        .on("code"))
                 .write(MemorySink.create());
 
         for (int run = 0; run < 2; run++) {
@@ -117,7 +116,8 @@ class LookupTest {
     }
 
     private void assertFails(Lookup lookup, String cause) {
-        assertThatThrownBy(() -> TransformDriver.of(visits.lookup(lookup.on("country", "code"))).rows(List.of(1, "fr")))
+        assertThatThrownBy(() -> TransformDriver.of(visits.lookup(lookup.on("country", "code")))
+                        .rows(List.of(1, "fr")))
                 .isNotInstanceOf(BadRecordException.class)
                 .hasMessageContainingAll("the lookup table", cause);
     }

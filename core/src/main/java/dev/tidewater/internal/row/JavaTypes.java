@@ -1,6 +1,5 @@
 package dev.tidewater.internal.row;
 
-import java.util.concurrent.atomic.AtomicInteger;
 import dev.tidewater.PipelineException;
 import java.lang.invoke.MethodType;
 import java.lang.reflect.ParameterizedType;
@@ -19,6 +18,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -94,7 +94,10 @@ public final class JavaTypes {
         }
         if (raw == Map.class) {
             return Types.MapType.ofOptional(
-                    ids.incrementAndGet(), ids.incrementAndGet(), typeOf(argument(type, 0), path), typeOf(argument(type, 1), path));
+                    ids.incrementAndGet(),
+                    ids.incrementAndGet(),
+                    typeOf(argument(type, 0), path),
+                    typeOf(argument(type, 1), path));
         }
         if (!raw.isRecord()) {
             throw new PipelineException(
