@@ -45,6 +45,14 @@ final class DuckDb {
         }
     }
 
+    /** Has DuckDB write the result of a query as Parquet, with these further options. */
+    static Path write(Path file, String query, String options) throws SQLException {
+        try (Statement statement = CONNECTION.createStatement()) {
+            statement.execute("COPY (" + query + ") TO '" + file + "' (FORMAT parquet" + options + ")");
+        }
+        return file;
+    }
+
     /** One expression's value in each of the rows that pass a condition. */
     static List<Object> select(String expression, Path file, String condition) throws SQLException {
         String sql = "SELECT " + expression + " FROM read_parquet('" + file + "') t WHERE " + condition;
