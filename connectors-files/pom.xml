@@ -37,5 +37,25 @@
       <artifactId>tidewater-engine-embedded</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-parquet</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws-bundle</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-databind</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

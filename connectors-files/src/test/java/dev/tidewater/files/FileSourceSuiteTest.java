@@ -2,6 +2,7 @@ package dev.tidewater.files;
 
 import dev.tidewater.FileFormat;
 import dev.tidewater.Source;
+import dev.tidewater.parquet.Parquet;
 import dev.tidewater.testkit.SourceSuite;
 import dev.tidewater.text.Csv;
 import dev.tidewater.text.Json;
@@ -44,6 +45,18 @@ class FileSourceSuiteTest {
                     words -> words.stream()
                             .map(word -> "{\"word\":\"" + word + "\"}\n")
                             .collect(Collectors.joining()));
+        }
+    }
+
+    @Nested
+    class ParquetWithManyRowGroups extends SourceSuite {
+        @Override
+        protected Source newSource(List<List<String>> splits) {
+            Path folder = temporary.resolve(UUID.randomUUID().toString());
+            for (int i = 0; i < splits.size(); i++) {
+                Disk.writeParquet(folder.resolve(i + ".parquet.gzip"), splits.get(i));
+            }
+            return FileSet.at(folder).format(Parquet.files());
         }
     }
 

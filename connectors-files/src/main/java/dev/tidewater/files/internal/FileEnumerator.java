@@ -64,7 +64,6 @@ public final class FileEnumerator implements SplitEnumerator {
             } else if (offset == 0 || (offset < id.end() && inputs.excludes(id.name()))) {
                 LOG.warn("{} has changed, is gone or is excluded; what was there before will not be loaded", id.name());
                 withdrawn.add(Progress.withdrawal(split, offset));
-                return;
             } else if (file != null) {
                 throw same ? begunOtherwise(file) : History.changedSinceLoaded(file);
             } else if (offset < id.end()) {

@@ -77,7 +77,9 @@ record Input(Storage storage, StoredFile file, ReadOptions options) implements F
     }
 
     private boolean endsWith(String suffix) {
-        return file.name().toLowerCase(Locale.ROOT).endsWith(suffix);
+        String name = file.name().toLowerCase(Locale.ROOT);
+        // A name such as trips.parquet.gzip tells how the pages inside are compressed.
+        return name.endsWith(suffix) && !name.endsWith(".parquet" + suffix);
     }
 
     /** Apart, so that the library is loaded only for a file that needs it. */

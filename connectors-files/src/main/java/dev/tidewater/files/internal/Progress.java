@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.stream.Collectors;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Keeps the position of a file source small: a finished file leaves the offsets and joins the {@link History}.
@@ -23,6 +24,7 @@ public final class Progress {
     /** The key of the splits that will never be finished, since their files are gone or were left out. */
     static final String WITHDRAWN = "withdrawn";
 
+    private static final String LEAVING = "leaving";
     private static final String FIRST_UNSEEN = "numbered";
 
     private Progress() {}
@@ -30,13 +32,6 @@ public final class Progress {
     public static SourcePosition compact(SourcePosition position) {
         Map<String, String> identity = new HashMap<>(position.identity());
         Map<String, Long> offsets = new HashMap<>(position.offsets());
-        Set<Long> withdrawn = Arrays.stream(Numbers.parse(identity.getOrDefault(WITHDRAWN, "")))
-                .boxed()
-                .collect(Collectors.toSet());
-        if (!withdrawn.isEmpty()) {
-            offsets.entrySet().removeIf(split -> withdrawn.contains(withdrawal(split.getKey(), split.getValue())));
-        }
-        identity.remove(WITHDRAWN);
         List<SplitId> ids = offsets.keySet().stream().map(SplitId::parse).toList();
         Set<Long> serials = ids.stream().map(SplitId::serial).collect(Collectors.toSet());
         long firstUnseen = firstUnseen(identity);
@@ -49,6 +44,7 @@ public final class Progress {
                 finished.add(Period.of(id));
             }
         }
+        dropWithdrawn(identity, offsets, firstUnseen);
         History history = new History(identity);
         history.add(finished);
         history.storeIn(identity);
@@ -64,5 +60,34 @@ public final class Progress {
     /** Stands for a split at one offset, so that withdrawing it again cannot drop later progress. */
     static long withdrawal(String split, long offset) {
         return StoredFile.hash(split + "@" + offset);
+    }
+
+    /**
+     * A split leaves at the second call after it was withdrawn. So the claim that withdraws it still holds it, and a run
+     * that set out to load the file fails, where it would otherwise take it for finished.
+     */
+    private static void dropWithdrawn(Map<String, String> identity, Map<String, Long> offsets, long firstUnseen) {
+        Set<Long> withdrawn = setOf(identity.remove(WITHDRAWN));
+        Set<Long> leaving = setOf(identity.remove(LEAVING));
+        if (withdrawn.isEmpty() && leaving.isEmpty()) {
+            return;
+        }
+        offsets.entrySet()
+                .removeIf(split -> leaving.contains(withdrawal(split.getKey(), split.getValue()))
+                        && SplitId.parse(split.getKey()).serial() < firstUnseen);
+        long[] left = offsets.entrySet().stream()
+                .mapToLong(split -> withdrawal(split.getKey(), split.getValue()))
+                .filter(split -> withdrawn.contains(split) || leaving.contains(split))
+                .sorted()
+                .toArray();
+        if (left.length > 0) {
+            identity.put(LEAVING, Numbers.join(left));
+        }
+    }
+
+    private static Set<Long> setOf(@Nullable String numbers) {
+        return Arrays.stream(Numbers.parse(numbers == null ? "" : numbers))
+                .boxed()
+                .collect(Collectors.toSet());
     }
 }

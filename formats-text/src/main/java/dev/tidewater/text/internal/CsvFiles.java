@@ -56,11 +56,11 @@ public final class CsvFiles implements FileDecoder {
     @Override
     public Cursor open(FileInput file, long from, long to) throws IOException {
         Optional<CsvLayout> found = CsvHeader.find(file, options);
-        CsvLayout layout = found.orElseGet(() -> new CsvLayout(',', List.of(), new byte[0], 0));
+        CsvLayout layout = found.orElseGet(() -> CsvLayout.bare(','));
         int[] columns = found.isPresent() ? columnsOf(file, layout) : new int[0];
         boolean unseen = Arrays.binarySearch(surveyed, file.fingerprint()) < 0;
         CsvRowDecoder decoder = new CsvRowDecoder(options, declaration, layout, columns, evidence.clone(), unseen);
-        return new TextCursor(layout.open(file, from, declaration.maxMessageBytes()), decoder, from, to);
+        return new TextCursor(layout.open(file, decoder.lines, from, declaration.maxMessageBytes()), decoder, from, to);
     }
 
     /** Returns the column of each field of a file, or {@link Names#ABSENT}. Every column must be there, once. */

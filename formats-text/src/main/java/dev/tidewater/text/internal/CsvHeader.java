@@ -90,7 +90,12 @@ final class CsvHeader {
                 .toList();
         // In a single column, a value may well be the column's name.
         byte[] text = Arrays.copyOfRange(head, row.start(), row.extent() > 1 ? row.end() : row.start());
-        return Optional.of(new CsvLayout(header.sample().separator(), names, text, row.end()));
+        return Optional.of(new CsvLayout(
+                header.sample().separator(),
+                names,
+                text,
+                row.end(),
+                header.sample().isIndented(header.index(), head)));
     }
 
     private CsvLayout withoutHeader() throws IOException {
@@ -101,7 +106,7 @@ final class CsvHeader {
         List<String> names = options.declared().schema().columns().stream()
                 .map(Types.NestedField::name)
                 .toList();
-        return new CsvLayout(sample.separator(), names, new byte[0], start);
+        return new CsvLayout(sample.separator(), names, new byte[0], start, false);
     }
 
     /** The first row that names every declared column. */
@@ -204,6 +209,15 @@ final class CsvHeader {
             new CsvRecord(header.sample().separator(), 0).split(head, row.start(), row.end());
         } catch (BadRecordException e) {
             throw bad(row, "in the header, " + e.reason());
+        }
+        if (options.columns() == CsvOptions.Columns.INFERRED
+                && options.skipLines() == null
+                && header.sample().hasUnitsUnder(header.index())) {
+            Row units = header.sample().rows().get(header.index() + 1);
+            throw bad(
+                    units,
+                    Utf8.quote(head, units.start(), units.end()) + " looks like a row of units, and would turn"
+                            + " its columns into text. Remove it or, if it is data, say where the header is with .skipLines(...).");
         }
         if (row.width() > CsvSample.MAX_COLUMNS) {
             throw bad(row, "the header has more than " + CsvSample.MAX_COLUMNS + " columns");

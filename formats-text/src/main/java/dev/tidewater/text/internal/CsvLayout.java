@@ -11,9 +11,15 @@ import java.util.List;
  * @param names one for each field of a record; empty where the header has none
  * @param header the header's text, by which it is known if it comes again
  * @param dataStart the offset after the header
+ * @param indented whether a space follows each separator
  */
-record CsvLayout(char separator, List<String> names, byte[] header, long dataStart) {
+record CsvLayout(char separator, List<String> names, byte[] header, long dataStart, boolean indented) {
     private static final int SCAN_BYTES = 256 << 10;
+
+    /** A layout that knows of no header. */
+    static CsvLayout bare(char separator) {
+        return new CsvLayout(separator, List.of(), new byte[0], 0, false);
+    }
 
     /** The name by which a field is known, also if the header gives it none. */
     String name(int field) {
@@ -21,13 +27,13 @@ record CsvLayout(char separator, List<String> names, byte[] header, long dataSta
     }
 
     /** Opens the file at the start of a record, at or before the first that starts at or after this offset. */
-    Pieces open(FileInput file, long from, int maxRecordBytes) throws IOException {
+    Pieces open(FileInput file, CsvLines lines, long from, int maxRecordBytes) throws IOException {
         long start = dataStart;
         if (from > dataStart && file.isSeekable()) {
             long line = Lines.startFrom(file, from, maxRecordBytes);
             start = mayBeInQuotes(file, line, maxRecordBytes) ? dataStart : line;
         }
-        return new Pieces(file, start, new CsvLines(separator, header), maxRecordBytes);
+        return new Pieces(file, start, lines, maxRecordBytes);
     }
 
     /**
@@ -40,7 +46,7 @@ record CsvLayout(char separator, List<String> names, byte[] header, long dataSta
         try (InputStream input = file.open(line)) {
             for (long scanned = 0; scanned <= maxRecordBytes; scanned += bytes.length) {
                 int limit = input.readNBytes(bytes, 0, bytes.length);
-                int quote = CsvLines.closingQuote(bytes, 0, limit);
+                int quote = new CsvRecord(separator, 0).closingQuote(bytes, 0, limit);
                 if (quote < limit) {
                     return quote + 1 == limit || bytes[quote + 1] == separator || CsvLines.isSpace(bytes[quote + 1]);
                 }

@@ -7,11 +7,19 @@ import org.apache.iceberg.types.Type;
 
 /** Finds the fields of one RFC 4180 record, and holds where they lie until the next. */
 final class CsvRecord {
+    /** What {@link #splitLine} returns for a record that it leaves to {@link #split}. */
+    static final int NOT_PLAIN = -1;
+
+    private static final int BLOCK_BYTES = Long.SIZE;
+    // Moves the lowest bit of each byte into the highest byte.
+    private static final long GATHER = 0x0102040810204080L;
+
     private final byte separator;
     private final int[] starts;
     private final int[] ends;
     private final Quoting[] quoting;
     private boolean doubledQuote;
+    private int lineEnd;
     private byte[] unquoted = new byte[0];
 
     enum Quoting {
@@ -47,12 +55,11 @@ final class CsvRecord {
         do {
             boolean quoted = at < to && bytes[at] == '"';
             int start = quoted ? at + 1 : at;
-            int end = quoted ? closingQuote(bytes, start, to, count) : unquotedEnd(bytes, start, to, count);
-            if (count < starts.length) {
-                starts[count] = start;
-                ends[count] = end;
-                quoting[count] = !quoted ? Quoting.NONE : doubledQuote ? Quoting.DOUBLED : Quoting.PLAIN;
+            int end = quoted ? closingQuote(bytes, start, to) : unquotedEnd(bytes, start, to, count);
+            if (quoted && end == to) {
+                throw malformed(count, "opens a quote that never closes");
             }
+            set(count, start, end, quoted);
             at = quoted ? skipPadding(bytes, end + 1, to) : end;
             if (at < to && bytes[at] != separator) {
                 throw isLineBreak(bytes[at])
@@ -63,6 +70,68 @@ final class CsvRecord {
             count++;
         } while (at++ < to);
         return count;
+    }
+
+    /**
+     * Finds the fields of a record and its {@link #lineEnd()} in one pass, and returns their number. It gives up near
+     * the limit, and at a quote that does not stand at the very edge of a field.
+     */
+    int splitLine(byte[] bytes, int from, int limit) {
+        int count = 0;
+        int start = from;
+        int quoteEnd = NOT_PLAIN;
+        int block = from;
+        while (block <= limit - BLOCK_BYTES) {
+            int nextBlock = block + BLOCK_BYTES;
+            for (long marks = marks(bytes, block); marks != 0; marks &= marks - 1) {
+                int at = block + Long.numberOfTrailingZeros(marks);
+                byte b = bytes[at];
+                if (b == separator || isLineBreak(b)) {
+                    if (quoteEnd < start) {
+                        set(count++, start, at, false);
+                    } else if (quoteEnd == at - 1) {
+                        set(count++, start + 1, quoteEnd, true);
+                    } else {
+                        return NOT_PLAIN;
+                    }
+                    if (b != separator) {
+                        lineEnd = at;
+                        return count;
+                    }
+                    start = at + 1;
+                } else if (b == '"') {
+                    if (at != start) {
+                        return NOT_PLAIN;
+                    }
+                    quoteEnd = closingQuote(bytes, at + 1, limit);
+                    if (quoteEnd - block >= BLOCK_BYTES) {
+                        nextBlock = quoteEnd + 1;
+                        break;
+                    }
+                    // Drops the marks within the quotes, and keeps the closing one for the loop to drop.
+                    marks &= -1L << quoteEnd - block;
+                }
+            }
+            block = nextBlock;
+        }
+        return NOT_PLAIN;
+    }
+
+    /** The index of the line break that {@link #splitLine} stopped at. */
+    int lineEnd() {
+        return lineEnd;
+    }
+
+    /** Whether an unquoted field of the record that was split last starts with a space. */
+    boolean isIndented(int index, byte[] bytes) {
+        return quoting[index] == Quoting.NONE && starts[index] < ends[index] && bytes[starts[index]] == ' ';
+    }
+
+    /** Takes one space after each separator for a part of it. */
+    void dropIndents(byte[] bytes) {
+        for (int i = 1; i < starts.length; i++) {
+            starts[i] += isIndented(i, bytes) ? 1 : 0;
+        }
     }
 
     /** Appends one field of the record that was split last. */
@@ -126,7 +195,8 @@ final class CsvRecord {
         return to;
     }
 
-    private int closingQuote(byte[] bytes, int from, int to, int field) {
+    /** Returns the index of the first quote that is not one of a pair, or {@code to}. */
+    int closingQuote(byte[] bytes, int from, int to) {
         doubledQuote = false;
         int at = from;
         while (at < to) {
@@ -140,7 +210,31 @@ final class CsvRecord {
                 at += 2;
             }
         }
-        throw malformed(field, "opens a quote that never closes");
+        return to;
+    }
+
+    private void set(int field, int start, int end, boolean quoted) {
+        if (field < starts.length) {
+            starts[field] = start;
+            ends[field] = end;
+            Quoting kind = !quoted ? Quoting.NONE : doubledQuote ? Quoting.DOUBLED : Quoting.PLAIN;
+            // Storing a reference costs more than comparing it.
+            if (quoting[field] != kind) {
+                quoting[field] = kind;
+            }
+        }
+    }
+
+    /** Sets a bit for each byte of a block that is a separator, a quote or a line break, and for a few others. */
+    private long marks(byte[] bytes, int block) {
+        long marks = 0;
+        for (int i = 0; i < BLOCK_BYTES; i += Long.BYTES) {
+            long word = Words.get(bytes, block + i);
+            long high =
+                    Words.firstEqual(word, separator) | Words.firstEqual(word, '"') | Words.firstBelow(word, '\r' + 1);
+            marks |= (high >>> 7) * GATHER >>> 56 << i;
+        }
+        return marks;
     }
 
     private static BadRecordException malformed(int field, String problem) {

@@ -1,5 +1,7 @@
 package dev.tidewater.text.internal;
 
+import static java.nio.charset.StandardCharsets.ISO_8859_1;
+
 import dev.tidewater.BadRecordException;
 import dev.tidewater.value.Names;
 import dev.tidewater.value.Schemas;
@@ -9,6 +11,9 @@ import org.apache.iceberg.types.Type;
 
 /** Reads the records of one CSV file, whose header says which field goes to which column. */
 final class CsvRowDecoder extends MessageDecoder {
+    /** What must frame the records, since it finds their fields on the way. */
+    final CsvLines lines;
+
     private final CsvOptions options;
     private final CsvLayout layout;
     private final CsvRecord record;
@@ -48,7 +53,8 @@ final class CsvRowDecoder extends MessageDecoder {
         this.columns = columns;
         this.inferredFrom = inferredFrom;
         this.unseen = unseen && options.columns() == CsvOptions.Columns.INFERRED;
-        this.record = new CsvRecord(layout.separator(), columns.length);
+        this.lines = new CsvLines(layout);
+        this.record = lines.record;
         this.evidence = new Evidence(layout.separator(), options.decimalComma());
         this.fields = new Field[columns().size()];
         Arrays.setAll(fields, index -> topLevelField(declaration, index));
@@ -56,19 +62,9 @@ final class CsvRowDecoder extends MessageDecoder {
         Arrays.setAll(readings, index -> reading(columns[index]));
     }
 
-    /** Splits a record, which must have this many fields. */
-    static void split(CsvRecord record, int width, byte[] bytes, int from, int to) {
-        int count = record.split(bytes, from, to);
-        if (count != width) {
-            throw new BadRecordException("the record has " + count + (count == 1 ? " field" : " fields")
-                    + ", and should have " + width + ": " + Utf8.quote(bytes, from, to)
-                    + (count > width ? ". A value that holds the separator must be in quotes." : ""));
-        }
-    }
-
     @Override
     int appendRow(byte[] bytes, int from, int to) {
-        split(record, columns.length, bytes, from, to);
+        lines.split(bytes, from, to);
         int skipped = 0;
         for (int i = 0; i < columns.length; i++) {
             if (readings[i] == Reading.SKIPPED) {
@@ -108,6 +104,9 @@ final class CsvRowDecoder extends MessageDecoder {
     }
 
     private void appendValue(Field field, int index, byte[] bytes) {
+        if (unseen && inferredFrom[columns[index]] != 0) {
+            requireInferredType(index, bytes);
+        }
         // Programs that quote every field write a missing number as "".
         if (record.isBlank(index, bytes)) {
             field.appendNull("empty");
@@ -115,9 +114,6 @@ final class CsvRowDecoder extends MessageDecoder {
         }
         int from = record.start(index);
         int to = record.end(index);
-        if (unseen && inferredFrom[columns[index]] != 0) {
-            requireInferredType(columns[index], bytes, from, to);
-        }
         if (readings[index] == Reading.COMMA_NUMBER) {
             appendCommaNumber(field, bytes, from, to);
             return;
@@ -125,14 +121,16 @@ final class CsvRowDecoder extends MessageDecoder {
         try {
             field.appendText(bytes, from, to);
         } catch (BadRecordException e) {
-            boolean comma =
-                    Evidence.type(new Evidence(',', true).of(bytes, from, to)).typeId() != Type.TypeID.STRING
-                            && Utf8.quote(bytes, from, to).contains(",");
-            throw comma && options.columns() != CsvOptions.Columns.BY_POSITION
-                    ? new BadRecordException(
-                            e.reason() + ". If that is a decimal comma, add .decimalComma() to the format.")
-                    : e;
+            throw withCommaAdvice(e, bytes, from, to);
         }
+    }
+
+    private BadRecordException withCommaAdvice(BadRecordException e, byte[] bytes, int from, int to) {
+        boolean comma = new String(bytes, from, to - from, ISO_8859_1).matches(" *-?\\d+,\\d+ *");
+        return comma && options.columns() != CsvOptions.Columns.BY_POSITION
+                ? new BadRecordException(
+                        e.reason() + ". If that is a decimal comma, add .decimalComma() to the format.")
+                : e;
     }
 
     private void appendCommaNumber(Field field, byte[] bytes, int from, int to) {
@@ -148,11 +146,12 @@ final class CsvRowDecoder extends MessageDecoder {
         field.appendText(respelled, 0, to - from);
     }
 
-    private void requireInferredType(int column, byte[] bytes, int from, int to) {
-        long joined = inferredFrom[column] | evidence.of(bytes, from, to);
+    private void requireInferredType(int index, byte[] bytes) {
+        int column = columns[index];
+        long joined = inferredFrom[column] | evidence.of(record, index, bytes);
         Type type = fields[column].column.type();
         if (joined != inferredFrom[column] && !Evidence.type(joined).equals(type)) {
-            throw fields[column].is(Utf8.quote(bytes, from, to) + ", which the type that was inferred before this file"
+            throw fields[column].is(Utf8.quote(bytes, record.start(index), record.end(index)) + ", which the type that was inferred before this file"
                     + " came, " + Schemas.describe(type) + ", would not keep as it is. Declare the type, with"
                     + " .types(\"name type\") on the format.");
         }

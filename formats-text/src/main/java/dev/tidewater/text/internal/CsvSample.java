@@ -7,6 +7,7 @@ import dev.tidewater.value.ValueParser;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.stream.IntStream;
 
 /** The first rows of a file that are not blank, as they read with one separator. */
 record CsvSample(char separator, List<Row> rows) {
@@ -51,7 +52,7 @@ record CsvSample(char separator, List<Row> rows) {
 
     /** Reads the head of a file, from an index on. Unless it is the whole file, its last row may be cut, and is left. */
     static CsvSample of(char separator, byte[] head, int from, boolean wholeFile) {
-        CsvLines lines = new CsvLines(separator, new byte[0]);
+        CsvLines lines = new CsvLines(CsvLayout.bare(separator));
         List<Row> rows = new ArrayList<>();
         boolean gap = false;
         int start = from;
@@ -92,6 +93,38 @@ record CsvSample(char separator, List<Row> rows) {
         long fitting =
                 below(header).stream().filter(row -> row.width() == width).count();
         return width > 1 && 2 * fitting >= below(header).size();
+    }
+
+    /** Whether the header, and every row below it, has a space after each separator that no quote follows. */
+    boolean isIndented(int header, byte[] head) {
+        int width = rows.get(header).extent();
+        CsvRecord record = new CsvRecord(separator, width);
+        for (Row row : rows.subList(header, rows.size())) {
+            int count = row.width() == 0 ? 0 : Math.min(width, record.split(head, row.start(), row.end()));
+            for (int i = 1; i < count; i++) {
+                boolean exempt = row.start() > rows.get(header).start()
+                        && (record.quoting(i) != CsvRecord.Quoting.NONE || record.start(i) == record.end(i));
+                if (!exempt && !record.isIndented(i, head)) {
+                    return false;
+                }
+            }
+        }
+        return width > 1;
+    }
+
+    /** Whether the row below the header has words above columns of values, and nothing above columns of text. */
+    boolean hasUnitsUnder(int header) {
+        if (below(header).size() < 3 || rows.get(header + 1).hasValues()) {
+            return false;
+        }
+        Row units = rows.get(header + 1);
+        return units.filled() > 0
+                && IntStream.range(0, units.width())
+                        .filter(i -> !units.cells().get(i).isEmpty())
+                        .allMatch(i -> below(header + 1).stream()
+                                .allMatch(row -> i < row.width()
+                                        && Row.isValue(row.cells().get(i))))
+                && units.filled() < units.width();
     }
 
     private static List<String> cells(char separator, byte[] bytes, int from, int to) {

@@ -7,29 +7,35 @@ import dev.tidewater.value.Names;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.regex.Pattern;
 import java.util.stream.LongStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+import org.slf4j.LoggerFactory;
 
 /** Reads every value of every file, on all processors, to find the columns and their types. */
 final class CsvSurvey {
     private static final long SHORTEST_PART_BYTES = 4 << 20;
+    private static final String MONTH = "(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*";
+    /** Digits among punctuation, a currency or a month's name, as quoted in a message. */
+    private static final Pattern NEARLY_A_VALUE =
+            Pattern.compile("(?iU)\"(?!(?-U:\\d)+\")(?=.*\\d)([-+\\d.,:/'%\\p{Sc}\\s]|" + MONTH + ")+([AP]M)?\"");
+
     private static final int PROCESSORS = Runtime.getRuntime().availableProcessors();
 
     private final CsvOptions options;
     private final AtomicBoolean failed = new AtomicBoolean();
 
     private record Part(FileInput file, long from, long to) {}
-
-    /** What a part says about each field of its file. */
-    private record Finding(FileInput file, CsvLayout layout, long[] evidence) {}
 
     private CsvSurvey(CsvOptions options) {
         this.options = options;
@@ -44,7 +50,7 @@ final class CsvSurvey {
         long partBytes = Math.max(SHORTEST_PART_BYTES, total / PROCESSORS + 1);
         List<Part> parts =
                 files.stream().flatMap(file -> parts(file, partBytes).stream()).toList();
-        List<Finding> findings;
+        List<CsvFinding> findings;
         try {
             findings = parts.parallelStream()
                     .map(survey::readUnlessFailed)
@@ -70,7 +76,7 @@ final class CsvSurvey {
                 .toList();
     }
 
-    private Optional<Finding> readUnlessFailed(Part part) {
+    private Optional<CsvFinding> readUnlessFailed(Part part) {
         try {
             return failed.get() ? Optional.empty() : read(part);
         } catch (RuntimeException e) {
@@ -79,54 +85,29 @@ final class CsvSurvey {
         }
     }
 
-    private Optional<Finding> read(Part part) {
+    private Optional<CsvFinding> read(Part part) {
         try {
             Optional<CsvLayout> layout = CsvHeader.find(part.file(), options);
             return layout.isEmpty()
                     ? Optional.empty()
-                    : Optional.of(new Finding(part.file(), layout.get(), evidence(part, layout.get())));
+                    : Optional.of(new CsvFinding(part.file(), layout.get(), options).read(part.from(), part.to()));
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
     }
 
-    private long[] evidence(Part part, CsvLayout layout) throws IOException {
-        long[] found = new long[layout.names().size()];
-        Evidence evidence = new Evidence(layout.separator(), options.decimalComma());
-        CsvRecord record = new CsvRecord(layout.separator(), found.length);
-        try (Pieces pieces =
-                layout.open(part.file(), part.from(), options.declared().maxMessageBytes())) {
-            for (boolean more = pieces.firstRecord(part.from(), part.to()); more; more = pieces.nextRecord(part.to())) {
-                try {
-                    CsvRowDecoder.split(record, found.length, pieces.bytes, pieces.start, pieces.textEnd());
-                } catch (BadRecordException e) {
-                    throw pieces.bad(e.reason());
-                }
-                add(evidence, record, pieces.bytes, found);
-            }
-        }
-        return found;
-    }
-
-    private static void add(Evidence evidence, CsvRecord record, byte[] bytes, long[] found) {
-        for (int i = 0; i < found.length; i++) {
-            if ((found[i] & Evidence.TEXT) == 0) {
-                found[i] |= evidence.of(bytes, record.start(i), record.end(i));
-            }
-        }
-    }
-
     /** Joins the findings by name. The first file gives the order and the spelling. */
-    private CsvFiles conclude(List<Finding> findings, long[] surveyed) {
+    private CsvFiles conclude(List<CsvFinding> findings, long[] surveyed) {
         Map<String, String> names = new LinkedHashMap<>();
         Map<String, Long> evidence = new LinkedHashMap<>();
-        for (Finding finding : findings) {
-            for (int i = 0; i < finding.evidence().length; i++) {
-                String name = finding.layout().name(i);
-                if (finding.evidence()[i] != 0
-                        || !finding.layout().names().get(i).isEmpty()) {
+        Map<String, String> firstTexts = new HashMap<>();
+        for (CsvFinding finding : findings) {
+            for (int i = 0; i < finding.evidence.length; i++) {
+                String name = finding.layout.name(i);
+                if (Evidence.hasValues(finding.evidence[i]) || !finding.layout.names().get(i).isEmpty()) {
+                    firstTexts.putIfAbsent(name.toLowerCase(Locale.ROOT), finding.firstTexts[i]);
                     names.putIfAbsent(name.toLowerCase(Locale.ROOT), name);
-                    evidence.merge(name.toLowerCase(Locale.ROOT), finding.evidence()[i], (a, b) -> a | b);
+                    evidence.merge(name.toLowerCase(Locale.ROOT), finding.evidence[i], (a, b) -> a | b);
                 }
             }
         }
@@ -134,7 +115,7 @@ final class CsvSurvey {
         for (Types.NestedField field : declared) {
             if (!names.containsKey(field.name().toLowerCase(Locale.ROOT))) {
                 throw new PipelineException("A type is declared for '" + field.name() + "', but the header of "
-                        + findings.get(0).file().name() + " has no such column. It has " + names.values() + ".");
+                        + findings.get(0).file.name() + " has no such column. It has " + names.values() + ".");
             }
         }
         List<Types.NestedField> fields = new ArrayList<>();
@@ -145,6 +126,7 @@ final class CsvSurvey {
             int index = Names.indexOf(declared, name);
             if (index == Names.ABSENT) {
                 Type type = Evidence.type(inferred[id - 1]);
+                explainText(name, inferred[id - 1], firstTexts.get(name.toLowerCase(Locale.ROOT)));
                 inferred[id - 1] = type.equals(Types.StringType.get()) ? 0 : inferred[id - 1];
                 fields.add(Types.NestedField.optional(id, name, type));
             } else {
@@ -160,7 +142,22 @@ final class CsvSurvey {
         Declaration all = new Declaration(
                 new Schema(fields), spellings, options.declared().maxMessageBytes());
         CsvFiles files = new CsvFiles(options, all, inferred, surveyed);
-        findings.forEach(finding -> files.columnsOf(finding.file(), finding.layout()));
+        findings.forEach(finding -> files.columnsOf(finding.file, finding.layout));
         return files;
+    }
+
+    /** Says why a column that a reader would take for numbers or dates is text. */
+    private static void explainText(String name, long evidence, @Nullable String firstText) {
+        if (Evidence.isMixed(evidence)
+                || (firstText != null && NEARLY_A_VALUE.matcher(firstText).matches())) {
+            LoggerFactory.getLogger(CsvSurvey.class)
+                    .warn(
+                            "Column '{}' is read as text, since {}. To convert it, declare it with .types(...) on the"
+                                    + " format, and add .pattern(...) or .decimalComma() as its spelling needs.",
+                            name,
+                            firstText == null
+                                    ? "no other type keeps all of its values as they are"
+                                    : firstText + " is no plain number, ISO 8601 date or boolean");
+        }
     }
 }

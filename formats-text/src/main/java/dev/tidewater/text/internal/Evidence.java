@@ -36,6 +36,9 @@ final class Evidence {
     private static final long DOUBTFUL_POINT = 1 << 11;
     private static final long DOUBTFUL_COMMA = 1 << 12;
     private static final long GROUPS_NO_THOUSANDS = 1 << 13;
+    // Only a writer that quotes every field has no better way to spell null than "".
+    private static final long EMPTY_STRING = 1 << 14;
+    private static final long UNQUOTED = 1 << 15;
     /** Above this bit there is one for each number of fraction digits that was seen. */
     private static final int SCALES = 16;
 
@@ -67,7 +70,7 @@ final class Evidence {
     }
 
     static Type type(long evidence) {
-        long kinds = evidence & KINDS;
+        long kinds = (evidence & EMPTY_STRING) != 0 && (evidence & UNQUOTED) != 0 ? TEXT : evidence & KINDS;
         if (kinds == NUMBER) {
             return numberType(evidence);
         } else if (kinds == BOOLEAN) {
@@ -80,8 +83,26 @@ final class Evidence {
         return kinds == TIMESTAMPTZ ? Types.TimestampType.withZone() : Types.StringType.get();
     }
 
-    /** What one value says. An empty one says nothing. */
-    long of(byte[] bytes, int start, int end) {
+    /** Whether some values had a type, which others lacked or did not share. */
+    static boolean isMixed(long evidence) {
+        return (evidence & KINDS & ~TEXT) != 0 && type(evidence).equals(Types.StringType.get());
+    }
+
+    /** What one field says. A null says nothing. */
+    long of(CsvRecord record, int field, byte[] bytes) {
+        long found = ofText(bytes, record.start(field), record.end(field));
+        if (record.quoting(field) == CsvRecord.Quoting.NONE) {
+            return found == 0 ? 0 : found | UNQUOTED;
+        }
+        return found == 0 ? EMPTY_STRING : found;
+    }
+
+    /** Whether any field was more than empty. */
+    static boolean hasValues(long evidence) {
+        return (evidence & KINDS) != 0;
+    }
+
+    private long ofText(byte[] bytes, int start, int end) {
         int from = start;
         int to = end;
         while (from < to && CsvLines.isSpace(bytes[from])) {
@@ -238,9 +259,13 @@ final class Evidence {
 
     private static int digitsEnd(byte[] bytes, int from, int to) {
         int at = from;
-        while (at < to && isDigit(bytes[at])) {
-            at++;
-        }
+        int digits;
+        do {
+            long values = Words.get(bytes, at, to) ^ '0' * Words.EACH_BYTE;
+            // A byte above nine reaches its high bit with this sum, if it had not before.
+            digits = Words.bytesBefore(((values + 0x76 * Words.EACH_BYTE) | values) & Words.HIGH_BITS);
+            at += digits;
+        } while (digits == Long.BYTES);
         return at;
     }
 
