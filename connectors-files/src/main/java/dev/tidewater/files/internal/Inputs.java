@@ -13,6 +13,7 @@ import java.util.Comparator;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a set, for reading. It connects at first use. */
@@ -35,7 +36,7 @@ public final class Inputs implements AutoCloseable {
             return format.decoderFor(
                     () -> awaitSomeComplete().stream().map(this::open).toList());
         } catch (UncheckedIOException e) {
-            throw Faults.reading(location, e.getCause());
+            throw Faults.reading(location, Objects.requireNonNull(e.getCause()));
         }
     }
 

@@ -5,10 +5,11 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.value.Utf8;
 import java.util.Arrays;
+import java.util.List;
 
 /** Reads one CSV record from each message. It splits before it converts, so a wrong field count is reported as such. */
 public final class CsvDecoder extends MessageDecoder {
-    static final String USUAL_SEPARATORS = ",;\t|";
+    static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
 
     private final Field[] fields;
     private final CsvRecord record;
@@ -72,7 +73,7 @@ public final class CsvDecoder extends MessageDecoder {
         }
         CsvRecord line = record;
         if (!fits(line, bytes, from, lineEnd) && !fits(line, bytes, from, to)) {
-            for (char other : USUAL_SEPARATORS.toCharArray()) {
+            for (char other : USUAL_SEPARATORS) {
                 CsvRecord split = new CsvRecord(other, fields.length);
                 if (fields.length > 1 && fits(split, bytes, from, lineEnd)) {
                     advice = ". It seems to be separated by " + literal(other) + ": add .separator(" + literal(other)

@@ -51,11 +51,12 @@ final class CsvHeader {
         boolean hinted = hint.lookingAt();
         Integer skipLines = options.skipLines();
         start = Math.max(hinted ? textStart + hint.end() : textStart, skipLines == null ? 0 : afterLines(skipLines));
-        Character given = options.separator();
-        String separators = given != null ? given.toString() : hinted ? hint.group(1) : CsvDecoder.USUAL_SEPARATORS;
-        separatorIsKnown = separators.length() == 1;
-        for (int i = 0; i < separators.length(); i++) {
-            samples.add(CsvSample.of(separators.charAt(i), head, start, head.length < headBytes));
+        Character given = options.separator() == null && hinted
+                ? Character.valueOf(hint.group(1).charAt(0))
+                : options.separator();
+        separatorIsKnown = given != null;
+        for (char separator : given == null ? CsvDecoder.USUAL_SEPARATORS : List.of(given)) {
+            samples.add(CsvSample.of(separator, head, start, head.length < headBytes));
         }
     }
 

@@ -151,7 +151,8 @@ final class CsvRowDecoder extends MessageDecoder {
         long joined = inferredFrom[column] | evidence.of(record, index, bytes);
         Type type = fields[column].column.type();
         if (joined != inferredFrom[column] && !Evidence.type(joined).equals(type)) {
-            throw fields[column].is(Utf8.quote(bytes, record.start(index), record.end(index)) + ", which the type that was inferred before this file"
+            throw fields[column].is(Utf8.quote(bytes, record.start(index), record.end(index))
+                    + ", which the type that was inferred before this file"
                     + " came, " + Schemas.describe(type) + ", would not keep as it is. Declare the type, with"
                     + " .types(\"name type\") on the format.");
         }

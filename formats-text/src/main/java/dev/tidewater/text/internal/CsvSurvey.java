@@ -104,7 +104,8 @@ final class CsvSurvey {
         for (CsvFinding finding : findings) {
             for (int i = 0; i < finding.evidence.length; i++) {
                 String name = finding.layout.name(i);
-                if (Evidence.hasValues(finding.evidence[i]) || !finding.layout.names().get(i).isEmpty()) {
+                if (Evidence.hasValues(finding.evidence[i])
+                        || !finding.layout.names().get(i).isEmpty()) {
                     firstTexts.putIfAbsent(name.toLowerCase(Locale.ROOT), finding.firstTexts[i]);
                     names.putIfAbsent(name.toLowerCase(Locale.ROOT), name);
                     evidence.merge(name.toLowerCase(Locale.ROOT), finding.evidence[i], (a, b) -> a | b);

@@ -168,7 +168,7 @@ final class Evidence {
             found |= scale != 3 || whole > 3 || bytes[first] == '0' || end < to ? GROUPS_NO_THOUSANDS : 0;
         }
         if (end < to) {
-            return found | withExponent(bytes, first, end, to, scale);
+            return hasExponent(bytes, first, end, to, scale) ? found | NO_DECIMAL : TEXT;
         }
         found |= scale > MAX_SCALE ? NO_DECIMAL : 1L << SCALES + scale;
         found |= scale > NARROW_DIGITS ? NO_NARROW_DECIMAL : 0;
@@ -183,7 +183,7 @@ final class Evidence {
     }
 
     /** A bare 12E3 is as likely a code as a number, so there must be a fraction, or a sign in the exponent. */
-    private static long withExponent(byte[] bytes, int first, int end, int to, int scale) {
+    private static boolean hasExponent(byte[] bytes, int first, int end, int to, int scale) {
         boolean signed = end + 1 < to && (bytes[end + 1] == '-' || bytes[end + 1] == '+');
         int digits = end + (signed ? 2 : 1);
         if ((bytes[end] | 0x20) != 'e'
@@ -191,15 +191,13 @@ final class Evidence {
                 || digits >= to
                 || to - digits > 3
                 || digitsEnd(bytes, digits, to) != to) {
-            return TEXT;
+            return false;
         }
         int exponent = 0;
         for (int at = digits; at < to; at++) {
             exponent = exponent * 10 + bytes[at] - '0';
         }
-        return survivesDouble(bytes, first, end, scale + (bytes[end + 1] == '-' ? exponent : -exponent))
-                ? NO_DECIMAL
-                : TEXT;
+        return survivesDouble(bytes, first, end, scale + (bytes[end + 1] == '-' ? exponent : -exponent));
     }
 
     /** Whether the double nearest to these digits, divided by a power of ten, rounds to the same digits again. */
