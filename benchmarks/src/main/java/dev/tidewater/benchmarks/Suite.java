@@ -21,8 +21,8 @@ import java.util.List;
  * @param mostMessages caps a shape's default number of messages
  */
 record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMessages) {
-    /** Few enough for three rounds of all four jobs to take about nine minutes on two cores. */
-    static final long DIRECTIONS_MESSAGES = 3_000_000;
+    /** Fewer than for ingest, since a round has ten runs and three rounds should take under ten minutes. */
+    static final long DIRECTIONS_MESSAGES = 2_000_000;
 
     static final List<Suite> ALL = List.of(
             ingesting("ingest", TIDEWATER, LOOP, FLINK, SPARK, CONNECT, FETCH),
