@@ -77,5 +77,10 @@
       <artifactId>tidewater-connectors-iceberg</artifactId>
       <scope>test</scope>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-files</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>

@@ -17,4 +17,13 @@ public record SourcePosition(Map<String, String> identity, Map<String, Long> off
         identity = Collections.unmodifiableMap(new TreeMap<>(identity));
         offsets = Collections.unmodifiableMap(new TreeMap<>(offsets));
     }
+
+    /** This position, with these entries added or replaced. */
+    public SourcePosition with(Map<String, String> moreIdentity, Map<String, Long> moreOffsets) {
+        Map<String, String> allIdentity = new TreeMap<>(identity);
+        allIdentity.putAll(moreIdentity);
+        Map<String, Long> allOffsets = new TreeMap<>(offsets);
+        allOffsets.putAll(moreOffsets);
+        return new SourcePosition(allIdentity, allOffsets);
+    }
 }

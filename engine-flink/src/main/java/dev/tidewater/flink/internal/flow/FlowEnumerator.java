@@ -33,32 +33,37 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
     private final Flow flow;
     private final boolean bounded;
     private final SplitEnumeratorContext<FlowSplit> context;
-    private final Set<String> known;
+    private final Set<String> endless;
     private final Map<Integer, List<FlowSplit>> waiting = new HashMap<>();
-    private @Nullable SourcePosition position;
-    // The discovering thread's own, since it may look again before its last answer has been handled.
-    private volatile @Nullable SourcePosition lookedUpTo;
-    private volatile dev.tidewater.spi.@Nullable SplitEnumerator source;
+    private @Nullable SourcePosition handedOut;
     private boolean complete;
+    private int nextSubtask;
+
+    // The discovering thread's. It may look again before its last answer has been handed out.
+    private volatile @Nullable SourcePosition discovered;
+    private volatile dev.tidewater.spi.@Nullable SplitEnumerator source;
 
     /**
-     * @param position as if each split that ends had been read; null before the first discovery, the only one to which
-     *     the choice of start applies
+     * @param handedOut the position as if the splits that end had been read; null before the first discovery, the only
+     *     one to which the choice of start applies
+     * @param endless the splits without an end, whose offsets are their readers' to keep and check
      * @param waiting splits that no subtask has yet
      * @param complete whether no more splits are to come
      */
-    record State(@Nullable SourcePosition position, Set<String> known, List<FlowSplit> waiting, boolean complete)
+    record State(@Nullable SourcePosition handedOut, Set<String> endless, List<FlowSplit> waiting, boolean complete)
             implements Serializable {
         static final State NEW = new State(null, Set.of(), List.of(), false);
     }
+
+    private record Answer(Discovery found, SourcePosition after) {}
 
     FlowEnumerator(Flow flow, boolean bounded, SplitEnumeratorContext<FlowSplit> context, State state) {
         this.flow = flow;
         this.bounded = bounded;
         this.context = context;
-        position = state.position();
-        lookedUpTo = position;
-        known = new HashSet<>(state.known());
+        handedOut = state.handedOut();
+        discovered = handedOut;
+        endless = new HashSet<>(state.endless());
         complete = state.complete();
         addSplitsBack(state.waiting(), 0);
     }
@@ -93,7 +98,7 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
     @Override
     public State snapshotState(long checkpointId) {
         List<FlowSplit> splits = waiting.values().stream().flatMap(List::stream).toList();
-        return new State(position, Set.copyOf(known), splits, complete);
+        return new State(handedOut, Set.copyOf(endless), splits, complete);
     }
 
     @Override
@@ -107,29 +112,20 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         return Objects.requireNonNullElse(waiting.remove(subtask), List.of());
     }
 
-    private Discovery discover() {
+    private Answer discover() {
         if (source == null) {
             source = flow.source().openEnumerator();
         }
-        Discovery found = source.discover(Optional.ofNullable(lookedUpTo));
-        lookedUpTo = after(lookedUpTo, found);
-        return found;
+        Optional<SourcePosition> before = Optional.ofNullable(discovered);
+        Discovery found = source.discover(before);
+        SourcePosition after = flow.source()
+                .compact(before.orElseGet(() -> new SourcePosition(Map.of(), Map.of()))
+                        .with(found.identity(), found.limits()));
+        discovered = after;
+        return new Answer(found, after);
     }
 
-    // Splits that have been given out are their readers' to check, so one that may still grow gets no offset.
-    private SourcePosition after(@Nullable SourcePosition before, Discovery found) {
-        Map<String, String> identity = new HashMap<>(before == null ? Map.of() : before.identity());
-        Map<String, Long> offsets = new HashMap<>(before == null ? Map.of() : before.offsets());
-        identity.putAll(found.identity());
-        for (SplitRange backlog : found.backlog()) {
-            if (backlog.to() >= found.limits().getOrDefault(backlog.split().id(), SplitRange.ENDLESS)) {
-                offsets.put(backlog.split().id(), backlog.to());
-            }
-        }
-        return flow.source().compact(new SourcePosition(identity, offsets));
-    }
-
-    private void found(Discovery found, @Nullable Throwable fault) {
+    private void found(Answer answer, @Nullable Throwable fault) {
         if (complete) {
             return;
         }
@@ -140,20 +136,23 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
         if (fault != null) {
             throw RunFailure.unlessTransient(flow.name(), fault, Report.NONE);
         }
+        Discovery found = answer.found();
         List<Assignment> work = new ArrayList<>();
         for (SplitRange backlog : found.backlog()) {
             String split = backlog.split().id();
             long to = Math.min(
                     found.limits().getOrDefault(split, SplitRange.ENDLESS),
                     bounded ? backlog.to() : SplitRange.ENDLESS);
-            if (to > backlog.from() && !known.contains(split)) {
+            if (to > backlog.from() && !endless.contains(split)) {
                 SplitRange range = new SplitRange(backlog.split(), backlog.from(), to);
-                work.add(new Assignment(range, Math.min(to, backlog.to()), found.identity()));
+                work.add(new Assignment(range, Math.min(to, backlog.to()), Map.of()));
+            }
+            if (to == SplitRange.ENDLESS) {
+                endless.add(split);
             }
         }
         share(work);
-        found.backlog().forEach(backlog -> known.add(backlog.split().id()));
-        position = after(position, found);
+        handedOut = answer.after();
         complete = bounded || found.complete();
         List.copyOf(context.registeredReaders().keySet()).forEach(this::addReader);
     }
@@ -161,9 +160,9 @@ final class FlowEnumerator implements SplitEnumerator<FlowSplit, FlowEnumerator.
     // Starts where the earlier splits left off, so that those that come one by one do not all go to one subtask.
     private void share(List<Assignment> work) {
         int subtasks = context.currentParallelism();
-        List<List<Assignment>> shares = WorkPlanner.spread(work, subtasks);
-        for (int i = 0; i < shares.size(); i++) {
-            addSplitsBack(shares.get(i).stream().map(FlowSplit::new).toList(), (known.size() + i) % subtasks);
+        for (List<Assignment> share : WorkPlanner.spread(work, subtasks)) {
+            addSplitsBack(share.stream().map(FlowSplit::new).toList(), nextSubtask);
+            nextSubtask = (nextSubtask + 1) % subtasks;
         }
     }
 }

@@ -11,6 +11,7 @@ import dev.tidewater.spi.engine.Task;
 import dev.tidewater.spi.engine.TaskResult;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.Iterator;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -42,7 +43,9 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
     private final BlockingQueue<List<Assignment>> assigned = new LinkedBlockingQueue<>();
     private final BlockingQueue<Poll> polls = new ArrayBlockingQueue<>(POLLS_AHEAD);
     private final Map<String, Assignment> unread = new LinkedHashMap<>();
+    private final List<String> ended = new ArrayList<>();
     private CompletableFuture<Void> available = new CompletableFuture<>();
+    private @Nullable String lastWithRows;
     private boolean noMoreSplits;
     private volatile boolean closed;
     private volatile @Nullable Throwable fault;
@@ -90,9 +93,11 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
             if (read.to() < work.range().to()) {
                 unread.put(split, work.piece(read.to(), work.range().to()));
             } else {
-                output.releaseOutputForSplit(split);
+                ended.add(split);
             }
         }
+        poll.rows().forEach(rows -> lastWithRows = rows.split());
+        releaseEnded(output);
         return InputStatus.MORE_AVAILABLE;
     }
 
@@ -113,6 +118,17 @@ final class FlowReader implements SourceReader<RowData, FlowSplit> {
     public void close() {
         closed = true;
         Threads.end(thread, PATIENCE);
+    }
+
+    // Flink takes watermarks at intervals, and none from a released split. So the last one stays until more rows come.
+    private void releaseEnded(ReaderOutput<RowData> output) {
+        for (Iterator<String> splits = ended.iterator(); splits.hasNext(); ) {
+            String split = splits.next();
+            if (!split.equals(lastWithRows)) {
+                output.releaseOutputForSplit(split);
+                splits.remove();
+            }
+        }
     }
 
     private boolean hasEnded() {

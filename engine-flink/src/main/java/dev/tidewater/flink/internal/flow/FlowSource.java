@@ -36,15 +36,17 @@ public final class FlowSource implements Source<RowData, FlowSplit, FlowEnumerat
     public static DataStream<RowData> rows(
             StreamTableEnvironment tables, Flow flow, boolean bounded, WatermarkStrategy<RowData> watermarks) {
         RowType type;
+        FlowSource source;
         try {
             EngineRows.refuseUnless(flow.source(), rows -> false);
             type = FlinkSchemaUtil.convert(flow.schema());
+            source = new FlowSource(flow.pushedDown(), bounded);
         } catch (RuntimeException e) {
             throw Failures.cannotStart(flow.name(), e);
         }
         SingleOutputStreamOperator<RowData> rows = ((AbstractStreamTableEnvironmentImpl) tables)
                 .execEnv()
-                .fromSource(new FlowSource(flow.pushedDown(), bounded), watermarks, flow.name(), InternalTypeInfo.of(type))
+                .fromSource(source, watermarks, flow.name(), InternalTypeInfo.of(type))
                 .setDescription(flow.toString());
         return bounded ? rows : rows.uid("tidewater-flow-" + flow.name());
     }
