@@ -1,6 +1,7 @@
 package dev.tidewater.spark.internal.dataset;
 
 import dev.tidewater.Pipeline;
+import dev.tidewater.PipelineException;
 import dev.tidewater.spark.internal.Packed;
 import dev.tidewater.spark.internal.Queries;
 import dev.tidewater.spark.internal.SinkTable;
@@ -51,6 +52,10 @@ public final class DatasetRun implements ThreadedJob.Run {
         checkpointLocation = source.checkpointLocation();
         this.coordinator = coordinator;
         pipeline = coordinator.submission().pipeline();
+        if (checkpointLocation != null && pipeline.sink().isOverwrite()) {
+            throw new PipelineException("an overwrite commits once, and a streaming Dataset commits each micro-batch."
+                    + " Use a batch Dataset, or append.");
+        }
         deliveries = new Deliveries(coordinator);
         context = rows.sparkSession().sparkContext();
         jobTag = "tidewater-" + coordinator.submission().runId();

@@ -8,6 +8,7 @@ import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.WorkPlanner;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import org.apache.spark.SparkContext;
 import org.apache.spark.sql.catalyst.InternalRow;
 import org.apache.spark.sql.connector.read.InputPartition;
@@ -30,7 +31,7 @@ final class FlowPartitions {
         for (SplitRange range : found.backlog()) {
             long limit = found.limits().getOrDefault(range.split().id(), SplitRange.ENDLESS);
             long to = Math.max(range.from(), Math.min(range.to(), limit));
-            work.add(new Assignment(new SplitRange(range.split(), range.from(), to), to, found.identity()));
+            work.add(new Assignment(new SplitRange(range.split(), range.from(), to), to, Map.of()));
         }
         return work;
     }

@@ -66,18 +66,22 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
             return start;
         }
         hasLooked = true;
-        Ranges read = ((FlowOffset) start).ranges();
-        SourcePosition last = flow.source().compact(new SourcePosition(read.identity(), read.to()));
-        splits.clear();
-        Discovery found = discover(start.equals(FlowOffset.NONE) ? Optional.empty() : Optional.of(last));
-        Ranges next = new Ranges(
-                new HashMap<>(last.identity()), new HashMap<>(last.offsets()), new HashMap<>(last.offsets()));
-        next.identity().putAll(found.identity());
+        Ranges last = ((FlowOffset) start).ranges();
+        SourcePosition read = new SourcePosition(last.identity(), last.to());
+        Optional<SourcePosition> stored =
+                start.equals(FlowOffset.NONE) ? Optional.empty() : Optional.of(flow.source().compact(read));
+        SourcePosition before = stored.orElse(read);
+        Discovery found = discover(stored);
+        Map<String, Long> from = new HashMap<>(before.offsets());
+        Map<String, Long> to = new HashMap<>(before.offsets());
         for (Assignment work : FlowPartitions.backlog(found)) {
-            next.from().putIfAbsent(work.split(), work.range().from());
-            next.to().merge(work.split(), work.range().to(), Math::max);
+            from.putIfAbsent(work.split(), work.range().from());
+            to.merge(work.split(), work.range().to(), Math::max);
         }
-        return next.to().equals(last.offsets()) && next.identity().equals(last.identity()) ? start : new FlowOffset(next);
+        SourcePosition after = before.with(found.identity(), to);
+        return to.equals(from) && flow.source().compact(after).equals(before)
+                ? start
+                : new FlowOffset(new Ranges(after.identity(), from, to));
     }
 
     @Override
@@ -88,7 +92,7 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
             long to = Objects.requireNonNull(batch.to().get(split));
             // Spark also asks for the range from an offset to itself, when it runs a batch only to move a watermark.
             if (to > from && !end.equals(start)) {
-                work.add(new Assignment(new SplitRange(find(split, batch), from, to), to, batch.identity()));
+                work.add(new Assignment(new SplitRange(find(split, batch), from, to), to, Map.of()));
             }
         });
         return partitions.plan(work);
@@ -144,6 +148,7 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
                     source = flow.source().openEnumerator();
                 }
                 Discovery found = source.discover(stored);
+                splits.clear();
                 found.backlog().forEach(range -> splits.put(range.split().id(), range.split()));
                 return found;
             } catch (TransientException fault) {

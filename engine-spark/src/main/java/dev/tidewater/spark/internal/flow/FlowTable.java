@@ -28,7 +28,7 @@ public final class FlowTable implements SupportsRead {
     public FlowTable(SparkSession spark, Flow flow) {
         EngineRows.refuseUnless(flow.source(), rows -> false);
         this.flow = flow.pushedDown();
-        schema = SparkTypes.toSpark(flow.schema());
+        schema = SparkTypes.toSpark(this.flow.schema());
         partitions = new FlowPartitions(spark.sparkContext(), this.flow);
     }
 
