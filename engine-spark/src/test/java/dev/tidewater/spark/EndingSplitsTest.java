@@ -38,7 +38,8 @@ class EndingSplitsTest {
 
     @Test
     void eachFileAndEachSnapshotIsReadOnceThroughAReplayAndThenLeavesTheCheckpoint() throws IOException {
-        Flow files = Pipeline.named("files").read(FileSet.at(folder).format(Json.of("n long")).watch(Duration.ZERO));
+        Flow files = Pipeline.named("files")
+                .read(FileSet.at(folder).format(Json.of("n long")).watch(Duration.ZERO));
         IcebergTable table = IcebergCatalog.local(elsewhere).table("db.numbers");
         Path checkpoint = elsewhere.resolve("checkpoint");
 
@@ -60,7 +61,10 @@ class EndingSplitsTest {
         }
 
         assertThat(numbers.committed()).containsExactly(1L, 1L, 2L, 2L, 3L, 3L);
-        assertThat(checkpoint.resolve("offsets/2")).content().contains("third.jsonl").doesNotContain("first.jsonl");
+        assertThat(checkpoint.resolve("offsets/2"))
+                .content()
+                .contains("third.jsonl")
+                .doesNotContain("first.jsonl");
     }
 
     @Test
@@ -76,7 +80,9 @@ class EndingSplitsTest {
         assertThat(numbers.sink.exists()).isFalse();
 
         engine.run(numbers.flow().write(overwrite));
-        engine.run(Pipeline.named("batch").read(SparkTables.source(SPARK.range(300))).write(overwrite));
+        engine.run(Pipeline.named("batch")
+                .read(SparkTables.source(SPARK.range(300)))
+                .write(overwrite));
 
         assertThat(numbers.sink.commits())
                 .extracting(commit -> commit.rows().size())

@@ -68,8 +68,9 @@ final class FlowStream implements MicroBatchStream, SupportsTriggerAvailableNow 
         hasLooked = true;
         Ranges last = ((FlowOffset) start).ranges();
         SourcePosition read = new SourcePosition(last.identity(), last.to());
-        Optional<SourcePosition> stored =
-                start.equals(FlowOffset.NONE) ? Optional.empty() : Optional.of(flow.source().compact(read));
+        Optional<SourcePosition> stored = start.equals(FlowOffset.NONE)
+                ? Optional.empty()
+                : Optional.of(flow.source().compact(read));
         SourcePosition before = stored.orElse(read);
         Discovery found = discover(stored);
         Map<String, Long> from = new HashMap<>(before.offsets());
