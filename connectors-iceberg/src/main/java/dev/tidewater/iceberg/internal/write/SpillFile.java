@@ -29,8 +29,6 @@ import org.slf4j.LoggerFactory;
  */
 final class SpillFile implements AutoCloseable {
     private static final int WRITE_BYTES = 256 * 1024;
-    private static final byte NULL = 0;
-    private static final byte VALUE = 1;
 
     private final FileChannel channel;
     // Holds what has yet to be written. Reading empties it first, and then borrows it.
@@ -58,11 +56,7 @@ final class SpillFile implements AutoCloseable {
     void append(List<Column> columns) {
         int rows = columns.get(0).size();
         reserve(Integer.BYTES).putInt(rows);
-        for (Column column : columns) {
-            for (int row = 0; row < rows; row++) {
-                put(column, row);
-            }
-        }
+        put(columns, 0, rows);
         if (buffer.position() >= WRITE_BYTES) {
             writeBuffer();
         }
@@ -81,12 +75,7 @@ final class SpillFile implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
-        int rows = buffer.flip().getInt();
-        for (Column column : columns) {
-            for (int row = 0; row < rows; row++) {
-                take(column);
-            }
-        }
+        take(columns, buffer.flip().getInt());
         buffer.clear();
     }
 
@@ -99,87 +88,135 @@ final class SpillFile implements AutoCloseable {
         }
     }
 
-    private void put(Column column, int row) {
-        ByteBuffer out = reserve(1 + Long.BYTES);
-        if (column.isNull(row)) {
-            out.put(NULL);
-            return;
+    /** Each column is a series of stretches without a null, each after its length, with one null between any two. */
+    private void put(List<Column> columns, int from, int to) {
+        for (int i = 0; i < columns.size(); i++) {
+            Column column = columns.get(i);
+            int start = from;
+            while (start < to) {
+                int end = column.nullCount() == 0 ? to : start;
+                while (end < to && !column.isNull(end)) {
+                    end++;
+                }
+                reserve(Integer.BYTES).putInt(end - start);
+                putValues(column, start, end);
+                start = end + 1;
+            }
         }
-        out.put(VALUE);
+    }
+
+    private void putValues(Column column, int from, int to) {
+        ByteBuffer out = reserve(Math.multiplyExact(to - from, Long.BYTES));
         if (column instanceof BytesColumn bytes) {
-            int length = bytes.end(row) - bytes.start(row);
-            out.putInt(length);
-            reserve(length).put(bytes.bytes(), bytes.start(row), length);
+            putBytes(bytes, from, to);
         } else if (column instanceof LongColumn longs) {
-            out.putLong(longs.get(row));
+            for (int row = from; row < to; row++) {
+                out.putLong(longs.get(row));
+            }
         } else if (column instanceof IntColumn ints) {
-            out.putInt(ints.get(row));
+            for (int row = from; row < to; row++) {
+                out.putInt(ints.get(row));
+            }
         } else if (column instanceof DoubleColumn doubles) {
-            out.putDouble(doubles.get(row));
+            for (int row = from; row < to; row++) {
+                out.putDouble(doubles.get(row));
+            }
         } else if (column instanceof FloatColumn floats) {
-            out.putFloat(floats.get(row));
+            for (int row = from; row < to; row++) {
+                out.putFloat(floats.get(row));
+            }
         } else if (column instanceof BooleanColumn booleans) {
-            out.put((byte) (booleans.get(row) ? 1 : 0));
-        } else {
-            putNested(column, row);
-        }
-    }
-
-    private void putNested(Column column, int row) {
-        if (column instanceof RepeatedColumn runs) {
-            buffer.putInt(runs.end(row) - runs.start(row));
-            for (int entry = runs.start(row); entry < runs.end(row); entry++) {
-                putRow(runs.children(), entry);
+            for (int row = from; row < to; row++) {
+                out.put((byte) (booleans.get(row) ? 1 : 0));
             }
         } else {
-            putRow(((StructColumn) column).fields(), row);
+            putNested(column, from, to);
         }
     }
 
-    private void putRow(List<Column> columns, int row) {
+    private void putBytes(BytesColumn column, int from, int to) {
+        int start = column.start(from);
+        int length = column.start(to) - start;
+        ByteBuffer out = reserve(Math.toIntExact(length + (to - from + 1L) * Integer.BYTES));
+        out.putInt(length).put(column.bytes(), start, length);
+        for (int row = from; row < to; row++) {
+            out.putInt(column.end(row) - start);
+        }
+    }
+
+    private void putNested(Column column, int from, int to) {
+        for (int row = from; row < to; row++) {
+            if (column instanceof RepeatedColumn runs) {
+                reserve(Integer.BYTES).putInt(runs.end(row) - runs.start(row));
+                put(runs.children(), runs.start(row), runs.end(row));
+            } else {
+                put(((StructColumn) column).fields(), row, row + 1);
+            }
+        }
+    }
+
+    private void take(List<Column> columns, int rows) {
         for (int i = 0; i < columns.size(); i++) {
-            put(columns.get(i), row);
+            Column column = columns.get(i);
+            int left = rows;
+            while (left > 0) {
+                int values = buffer.getInt();
+                takeValues(column, values);
+                if (values < left) {
+                    column.appendNull();
+                }
+                left -= values + 1;
+            }
         }
     }
 
-    private void take(Column column) {
+    private void takeValues(Column column, int count) {
         ByteBuffer in = buffer;
-        if (in.get() == NULL) {
-            column.appendNull();
-        } else if (column instanceof BytesColumn bytes) {
-            int length = in.getInt();
-            bytes.append(in.array(), in.arrayOffset() + in.position(), length);
-            in.position(in.position() + length);
+        if (column instanceof BytesColumn bytes) {
+            takeBytes(bytes, count);
         } else if (column instanceof LongColumn longs) {
-            longs.append(in.getLong());
-        } else if (column instanceof IntColumn ints) {
-            ints.append(in.getInt());
-        } else if (column instanceof DoubleColumn doubles) {
-            doubles.append(in.getDouble());
-        } else if (column instanceof FloatColumn floats) {
-            floats.append(in.getFloat());
-        } else if (column instanceof BooleanColumn booleans) {
-            booleans.append(in.get() != 0);
-        } else {
-            takeNested(column);
-        }
-    }
-
-    private void takeNested(Column column) {
-        if (column instanceof RepeatedColumn runs) {
-            for (int entries = buffer.getInt(); entries > 0; entries--) {
-                takeRow(runs.children());
+            for (int i = 0; i < count; i++) {
+                longs.append(in.getLong());
             }
-            runs.endRow();
+        } else if (column instanceof IntColumn ints) {
+            for (int i = 0; i < count; i++) {
+                ints.append(in.getInt());
+            }
+        } else if (column instanceof DoubleColumn doubles) {
+            for (int i = 0; i < count; i++) {
+                doubles.append(in.getDouble());
+            }
+        } else if (column instanceof FloatColumn floats) {
+            for (int i = 0; i < count; i++) {
+                floats.append(in.getFloat());
+            }
+        } else if (column instanceof BooleanColumn booleans) {
+            for (int i = 0; i < count; i++) {
+                booleans.append(in.get() != 0);
+            }
         } else {
-            takeRow(((StructColumn) column).fields());
-            ((StructColumn) column).endRow();
+            takeNested(column, count);
         }
     }
 
-    private void takeRow(List<Column> columns) {
-        for (int i = 0; i < columns.size(); i++) {
-            take(columns.get(i));
+    private void takeBytes(BytesColumn column, int count) {
+        int start = column.nextStart();
+        int length = buffer.getInt();
+        buffer.get(column.reserve(length), start, length);
+        for (int i = 0; i < count; i++) {
+            column.endRow(start + buffer.getInt());
+        }
+    }
+
+    private void takeNested(Column column, int count) {
+        for (int i = 0; i < count; i++) {
+            if (column instanceof RepeatedColumn runs) {
+                take(runs.children(), buffer.getInt());
+                runs.endRow();
+            } else {
+                take(((StructColumn) column).fields(), 1);
+                ((StructColumn) column).endRow();
+            }
         }
     }
 
