@@ -3,35 +3,49 @@ package dev.tidewater.spi.engine;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Split;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.function.Predicate;
 
 /**
  * Rows that an engine computes and {@linkplain Task#push pushes} into tasks, such as a Spark {@code Dataset}. They have
- * no offsets, so the position counts deliveries instead: the engine commits the tasks' results together with one
- * {@link #delivery}, and so once or not at all.
+ * no offsets, so the position counts deliveries instead: the engine {@linkplain #deliver delivers} the tasks' results
+ * in one commit, and so once or not at all.
  */
 public abstract class EngineRows implements Source {
-    /** The id of the one split, whose offset is the number of deliveries so far. */
-    public static final String DELIVERIES = "deliveries";
-
     private static final long serialVersionUID = 1L;
+    // The id of the one split, whose offset is the number of deliveries so far.
+    private static final String DELIVERIES = "deliveries";
     private static final Map<String, String> IDENTITY = Map.of("kind", "engine rows");
 
     /** For an engine's own source. */
     protected EngineRows() {}
 
-    /** The result that moves the position past one delivery, counted from zero. */
-    public static TaskResult delivery(long generation, long number) {
-        SplitRange range = new SplitRange(new Deliveries(), number, number + 1);
-        return new TaskResult(generation, List.of(range), IDENTITY, List.of(), Map.of());
+    /**
+     * Commits the tasks' results as the next delivery. They may be of an earlier claim, since no range ties
+     * them to a position.
+     *
+     * @param identity stored with it, to tell later which delivery this was
+     */
+    public static void deliver(Coordinator coordinator, List<TaskResult> results, Map<String, String> identity) {
+        Position stored = coordinator.position();
+        long number = Objects.requireNonNull(stored.source().offsets().get(DELIVERIES));
+        List<SplitRange> next = List.of(new SplitRange(new Deliveries(), number, number + 1));
+        List<TaskResult> all = new ArrayList<>();
+        all.add(new TaskResult(stored.generation(), next, identity, List.of(), Map.of()));
+        for (TaskResult result : results) {
+            all.add(new TaskResult(stored.generation(), List.of(), Map.of(), result.staged(), result.counts()));
+        }
+        coordinator.commit(all);
     }
 
     /** Refuses a source of another engine's rows, before anything is claimed. */

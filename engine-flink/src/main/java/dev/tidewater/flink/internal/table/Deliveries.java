@@ -5,7 +5,6 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.flink.internal.job.Report.Phase;
-import dev.tidewater.spi.Position;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.EngineRows;
 import dev.tidewater.spi.engine.Submission;
@@ -15,7 +14,6 @@ import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.UUID;
 import java.util.stream.Stream;
 
@@ -100,20 +98,8 @@ final class Deliveries implements AutoCloseable {
         coordinator.close();
     }
 
-    // The writers know only the generation that the client claimed, and their files are good in any later one.
     private void commit(Delivery delivery) {
-        Position stored = coordinator.position();
-        long number = Objects.requireNonNull(stored.source().offsets().get(EngineRows.DELIVERIES));
-        List<TaskResult> results = new ArrayList<>(List.of(EngineRows.delivery(stored.generation(), number)));
-        results.add(new TaskResult(
-                stored.generation(),
-                List.of(),
-                Map.of(LAST_DELIVERY, delivery.id()),
-                delivery.results().stream()
-                        .flatMap(result -> result.staged().stream())
-                        .toList(),
-                Map.of()));
-        coordinator.commit(results);
+        EngineRows.deliver(coordinator, delivery.results(), Map.of(LAST_DELIVERY, delivery.id()));
         count(delivery.results(), 1);
     }
 

@@ -2,14 +2,11 @@ package dev.tidewater.spark.internal.dataset;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.spark.internal.Packed;
-import dev.tidewater.spi.Position;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.EngineRows;
 import dev.tidewater.spi.engine.TaskResult;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 
 /**
  * Commits what a Dataset's tasks wrote. For a stream, the position also names the query and the epoch, which tells a
@@ -27,7 +24,7 @@ final class Deliveries {
     }
 
     void commitBatch(List<byte[]> messages) {
-        commit(results(messages), Map.of());
+        EngineRows.deliver(coordinator, results(messages), Map.of());
     }
 
     /** The plan tells a true replay from another batch of the same number, made by an old copy of the checkpoint. */
@@ -37,7 +34,7 @@ final class Deliveries {
         long lastEpoch = Long.parseLong(stored.getOrDefault(EPOCH, "-1"));
         List<TaskResult> results = results(messages);
         if (lastQuery.equals(query) && epoch == lastEpoch + 1) {
-            commit(results, Map.of(QUERY, query, EPOCH, Long.toString(epoch), PLAN, plan));
+            EngineRows.deliver(coordinator, results, Map.of(QUERY, query, EPOCH, Long.toString(epoch), PLAN, plan));
             return;
         }
         coordinator.discard(results);
@@ -49,15 +46,6 @@ final class Deliveries {
                             + ". Rows would be lost or written twice. Use the checkpoint that belongs to it, or start afresh"
                             + " with a new pipeline name and a new checkpoint.");
         }
-    }
-
-    private void commit(List<TaskResult> results, Map<String, String> identity) {
-        Position stored = coordinator.position();
-        long number = Objects.requireNonNull(stored.source().offsets().get(EngineRows.DELIVERIES));
-        List<TaskResult> all = new ArrayList<>(results);
-        all.add(EngineRows.delivery(stored.generation(), number));
-        all.add(new TaskResult(stored.generation(), List.of(), identity, List.of(), Map.of()));
-        coordinator.commit(all);
     }
 
     private static List<TaskResult> results(List<byte[]> messages) {
