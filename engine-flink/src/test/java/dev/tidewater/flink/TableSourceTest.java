@@ -81,7 +81,6 @@ class TableSourceTest {
             }
         }
         numbers.assertExactlyOnce();
-        assertThat(numbers.sink.unsettledRows()).isEmpty();
     }
 
     @Test

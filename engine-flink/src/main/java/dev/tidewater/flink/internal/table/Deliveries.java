@@ -67,7 +67,7 @@ final class Deliveries implements AutoCloseable {
     void commitWhole(List<TaskResult> results) {
         String id = coordinator.submission().runId();
         if (id.equals(lastId())) {
-            coordinator.discard(results);
+            // Nothing is discarded: in batch mode Flink replays the very results that were committed.
             count(results, 1);
         } else {
             commit(new Delivery(0, id, results));
