@@ -138,6 +138,9 @@ class TableSourceTest {
         try (Job job = stream(Map.of(RESTORE, old))) {
             assertThatThrownBy(job::await).hasMessageContaining("the savepoint or checkpoint does not end where");
         }
+        try (Job job = stream(Map.of())) {
+            assertThatThrownBy(job::await).hasMessageContaining("starts from no savepoint or checkpoint");
+        }
         numbers.assertExactlyOnce();
     }
 

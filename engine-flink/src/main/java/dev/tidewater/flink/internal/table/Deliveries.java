@@ -23,6 +23,7 @@ import java.util.stream.Stream;
  */
 final class Deliveries implements AutoCloseable {
     private static final String LAST_DELIVERY = "last delivery";
+    private static final String OF_A_STREAM = "checkpoint ";
 
     private final Coordinator coordinator;
     private final List<Delivery> pending = new ArrayList<>();
@@ -53,7 +54,7 @@ final class Deliveries implements AutoCloseable {
         if (alreadyIn < 0 || !saved.destination().equals(coordinator.position().destination())) {
             throw new PipelineException("the savepoint or checkpoint does not end where "
                     + coordinator.submission().pipeline().sink() + " does, so rows would be written twice or lost."
-                    + " Restore the newest one, or start without any to read the table afresh.");
+                    + " Restore the newest one, or start afresh with a new pipeline name.");
         }
         if (saved.runId().equals(coordinator.submission().runId())) {
             report = saved.report();
@@ -61,6 +62,16 @@ final class Deliveries implements AutoCloseable {
         }
         saved.pending().subList(alreadyIn, saved.pending().size()).forEach(this::commit);
         count(List.of(), 0);
+    }
+
+    /** For a stream that starts from no checkpoint, and so reads its query's sources from their start. */
+    void requireNoEarlierStream() {
+        if (lastId().startsWith(OF_A_STREAM)) {
+            throw new PipelineException(coordinator.submission().pipeline().sink()
+                    + " holds rows of an earlier job of this name, and this one starts from no savepoint or"
+                    + " checkpoint, so rows would be written twice or lost. Restore the newest one, or start afresh"
+                    + " with a new pipeline name.");
+        }
     }
 
     /** Commits a bounded table under the run's id, unless an earlier attempt has. */
@@ -77,7 +88,7 @@ final class Deliveries implements AutoCloseable {
 
     Saved save(long checkpoint, List<TaskResult> results) {
         if (!results.isEmpty()) {
-            pending.add(new Delivery(checkpoint, UUID.randomUUID().toString(), results));
+            pending.add(new Delivery(checkpoint, OF_A_STREAM + UUID.randomUUID(), results));
         }
         String runId = coordinator.submission().runId();
         return new Saved(runId, coordinator.position().destination(), lastId(), List.copyOf(pending), report);

@@ -46,6 +46,9 @@ final class DeliveryCommitter extends AbstractStreamOperator<byte[]>
             Iterable<byte[]> restored = Objects.requireNonNull(state).get();
             step(open -> {
                 open.claim();
+                if (!restored.iterator().hasNext()) {
+                    open.requireNoEarlierStream();
+                }
                 restored.forEach(saved -> open.restore(Bytes.read(saved, Deliveries.Saved.class)));
             });
         }
