@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg;
 
+import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.catalog.CatalogSettings;
 import dev.tidewater.iceberg.internal.catalog.Identifiers;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
@@ -56,6 +57,11 @@ public final class IcebergCatalog implements IcebergBackedCatalog {
     @Override
     public Map<String, String> icebergProperties() {
         return settings.icebergProperties();
+    }
+
+    @Override
+    public PipelineException explain(String action, RuntimeException failure) {
+        return settings.faults().translate(action, failure);
     }
 
     /** Connects, for reading and managing tables through Iceberg's own API. */

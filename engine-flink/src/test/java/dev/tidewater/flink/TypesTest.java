@@ -27,6 +27,7 @@ import org.apache.flink.table.api.Table;
 import org.apache.flink.table.api.bridge.java.StreamTableEnvironment;
 import org.apache.flink.types.Row;
 import org.apache.flink.util.CollectionUtil;
+import org.apache.flink.util.ExceptionUtils;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.GenericRecord;
 import org.junit.jupiter.api.Test;
@@ -166,8 +167,7 @@ class TypesTest {
         assertThatThrownBy(() -> FlinkTables.register(tables, "lake", lake))
                 .hasMessageStartingWith("Flink cannot open Iceberg catalog lake: ")
                 .hasMessageContaining("No suitable driver")
-                .hasMessageNotContaining("hunter2")
-                .hasNoCause();
+                .satisfies(error -> assertThat(ExceptionUtils.stringifyException(error)).doesNotContain("hunter2"));
     }
 
     private void write(Table table, Sink destination) {

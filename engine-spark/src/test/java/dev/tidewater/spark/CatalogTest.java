@@ -13,6 +13,7 @@ import dev.tidewater.value.Schemas;
 import java.nio.file.Path;
 import java.util.List;
 import java.util.Map;
+import org.apache.commons.lang3.exception.ExceptionUtils;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
 import org.apache.spark.sql.SparkSession;
@@ -90,6 +91,18 @@ class CatalogTest {
         assertThat(spark.conf().getAll().toString() + query("EXPLAIN EXTENDED SELECT * FROM lake.db.users"))
                 .contains("spark.sql.catalog.lake", "BatchScan")
                 .doesNotContain("hunter2");
+    }
+
+    @Test
+    void aCatalogThatCannotBeOpenedIsNamedWithoutItsSecrets() {
+        Map<String, String> properties =
+                Map.of("type", "jdbc", "uri", "jdbc:none:db?password=hunter2", "warehouse", directory.toString());
+        SparkTables.register(spark, "lake", IcebergCatalog.of("lake", properties));
+
+        assertThatThrownBy(() -> query("SHOW TABLES IN lake.db"))
+                .satisfies(error -> assertThat(ExceptionUtils.getStackTrace(error)).doesNotContain("hunter2"))
+                .hasMessageStartingWith("Spark cannot open Iceberg catalog lake: ")
+                .hasMessageContaining("No suitable driver");
     }
 
     @Test

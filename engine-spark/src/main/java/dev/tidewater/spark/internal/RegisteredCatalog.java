@@ -25,6 +25,7 @@ public final class RegisteredCatalog extends SparkCatalog {
     private static final String HANDLE = "handle";
     private static final Pattern NAME = Pattern.compile("(?!spark_catalog$)[\\w-]+");
     private static final Map<Description, String> HANDLES = new ConcurrentHashMap<>();
+    private static final Map<String, IcebergBackedCatalog> CATALOGS = new ConcurrentHashMap<>();
 
     public static synchronized void register(SparkSession spark, String name, Catalog catalog) {
         if (!(catalog instanceof IcebergBackedCatalog iceberg)) {
@@ -37,6 +38,7 @@ public final class RegisteredCatalog extends SparkCatalog {
         String handle = HANDLES.computeIfAbsent(
                 new Description(catalog.name(), Map.copyOf(iceberg.icebergProperties())),
                 unused -> UUID.randomUUID().toString());
+        CATALOGS.put(handle, iceberg);
         String key = "spark.sql.catalog." + name;
         RuntimeConfig settings = spark.conf();
         // Spark keeps a catalog that it has opened, and would go on reading the old one.
@@ -51,17 +53,22 @@ public final class RegisteredCatalog extends SparkCatalog {
 
     @Override
     protected org.apache.iceberg.catalog.Catalog buildIcebergCatalog(String name, CaseInsensitiveStringMap options) {
-        Description catalog = HANDLES.entrySet().stream()
-                .filter(entry -> entry.getValue().equals(options.get(HANDLE)))
-                .findAny()
-                .orElseThrow(() -> new PipelineException("Catalog '" + name + "' was not registered in this JVM"))
-                .getKey();
+        IcebergBackedCatalog catalog = CATALOGS.get(options.getOrDefault(HANDLE, ""));
+        if (catalog == null) {
+            throw new PipelineException("Catalog '" + name + "' was not registered in this JVM");
+        }
+        Map<String, String> properties = catalog.icebergProperties();
         Configuration hadoop = SparkUtil.hadoopConfCatalogOverrides(SparkSession.active(), name);
-        PropertyUtil.propertiesWithPrefix(catalog.properties(), "hadoop.").forEach(hadoop::set);
-        return CatalogUtil.buildIcebergCatalog(catalog.name(), catalog.properties(), hadoop);
+        PropertyUtil.propertiesWithPrefix(properties, "hadoop.").forEach(hadoop::set);
+        try {
+            // Under its own name, by which a JDBC catalog lists its tables.
+            return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, hadoop);
+        } catch (RuntimeException e) {
+            throw catalog.explain("Spark cannot open " + catalog, e);
+        }
     }
 
-    /** Keeps the catalog's own name, under which a JDBC catalog lists its tables. */
+    /** What makes two catalogs the same. */
     private record Description(String name, Map<String, String> properties) {
         @Override
         public String toString() {

@@ -3,10 +3,7 @@ package dev.tidewater.flink.internal.catalog;
 import dev.tidewater.Catalog;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.IcebergBackedCatalog;
-import java.util.ArrayList;
-import java.util.Comparator;
 import java.util.HashMap;
-import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.ConcurrentHashMap;
@@ -31,8 +28,6 @@ import org.slf4j.LoggerFactory;
 /** Iceberg's catalog for Flink, made directly so that no secret passes through Flink's options or its catalog store. */
 public final class RegisteredCatalog extends FlinkCatalog {
     private static final Logger LOG = LoggerFactory.getLogger(RegisteredCatalog.class);
-    // Shorter values, such as "rest" and "true", are parts of ordinary words.
-    private static final int SHORTEST_SECRET = 5;
 
     private final Set<ObjectPath> warned = ConcurrentHashMap.newKeySet();
 
@@ -45,14 +40,7 @@ public final class RegisteredCatalog extends FlinkCatalog {
         if (!(catalog instanceof IcebergBackedCatalog iceberg)) {
             throw new PipelineException(catalog + " is not an Iceberg catalog, so Flink cannot open it");
         }
-        RegisteredCatalog opened;
-        try {
-            opened =
-                    new RegisteredCatalog(name, new Loader(catalog.name(), new HashMap<>(iceberg.icebergProperties())));
-        } catch (RuntimeException e) {
-            throw new PipelineException(
-                    "Flink cannot open " + catalog + ": " + withoutValues(e, iceberg.icebergProperties()));
-        }
+        RegisteredCatalog opened = new RegisteredCatalog(name, new Loader(iceberg, new HashMap<>(iceberg.icebergProperties())));
         try {
             tables.registerCatalog(name, opened);
         } catch (RuntimeException e) {
@@ -76,22 +64,6 @@ public final class RegisteredCatalog extends FlinkCatalog {
         return table;
     }
 
-    // Iceberg's errors quote connection strings, so the causes are retold rather than attached.
-    private static String withoutValues(Throwable failure, Map<String, String> properties) {
-        String words = failure.toString();
-        for (Throwable cause = failure.getCause(); cause != null; cause = cause.getCause()) {
-            words += "; " + cause;
-        }
-        List<Map.Entry<String, String>> longestFirst = new ArrayList<>(properties.entrySet());
-        longestFirst.sort(Map.Entry.comparingByValue(Comparator.comparingInt(value -> -value.length())));
-        for (Map.Entry<String, String> property : longestFirst) {
-            if (property.getValue().length() >= SHORTEST_SECRET) {
-                words = words.replace(property.getValue(), "<" + property.getKey() + ">");
-            }
-        }
-        return words;
-    }
-
     private static boolean holdsTime(Schema.UnresolvedColumn column) {
         return column instanceof Schema.UnresolvedPhysicalColumn physical
                 && physical.getDataType() instanceof DataType type
@@ -100,7 +72,7 @@ public final class RegisteredCatalog extends FlinkCatalog {
     }
 
     /** Keeps the catalog's own name, under which a JDBC catalog lists its tables. */
-    private record Loader(String name, Map<String, String> properties) implements CatalogLoader {
+    private record Loader(IcebergBackedCatalog catalog, Map<String, String> properties) implements CatalogLoader {
         Namespace baseNamespace() {
             String base = properties.get(FlinkCatalogFactory.BASE_NAMESPACE);
             return base == null ? Namespace.empty() : Namespace.of(base.split("\\.", -1));
@@ -111,7 +83,11 @@ public final class RegisteredCatalog extends FlinkCatalog {
             // Flink's own way to a configuration fails unless Hadoop is on the cluster's class path.
             Configuration hadoop = new Configuration();
             PropertyUtil.propertiesWithPrefix(properties, "hadoop.").forEach(hadoop::set);
-            return CatalogUtil.buildIcebergCatalog(name, properties, hadoop);
+            try {
+                return CatalogUtil.buildIcebergCatalog(catalog.name(), properties, hadoop);
+            } catch (RuntimeException e) {
+                throw catalog.explain("Flink cannot open " + catalog, e);
+            }
         }
 
         @Override
@@ -121,7 +97,7 @@ public final class RegisteredCatalog extends FlinkCatalog {
 
         @Override
         public String toString() {
-            return name;
+            return catalog.name();
         }
     }
 }
