@@ -159,6 +159,23 @@ class TypesTest {
     }
 
     @Test
+    void aRegisteredCatalogCutsTimesToMillisecondsOnlyIfAsked(@TempDir Path directory) {
+        IcebergCatalog lake = IcebergCatalog.local(directory);
+        MemorySource source = MemorySource.of(Schemas.parse("n int, t time, ts list<time>"));
+        source.append("a", 7, MICROS.toLocalTime(), List.of());
+        FlinkEngine.on(environment).run(Pipeline.named("times").read(source).write(lake.table("db.times")));
+        FlinkTables.register(tables, "lake", lake);
+
+        assertThatThrownBy(() -> rows(tables.sqlQuery("SELECT * FROM lake.db.times")))
+                .hasMessageContaining("Column 't' of lake.db.times holds times");
+        assertThatThrownBy(() -> rows(tables.sqlQuery("SELECT n FROM lake.db.times WHERE CARDINALITY(ts) = 0")))
+                .hasMessageContaining("Column 'ts' of lake.db.times holds times");
+        assertThat(rows(tables.sqlQuery("SELECT n FROM lake.db.times WHERE n > 0"))).containsExactly(Row.of(7));
+        assertThat(rows(tables.sqlQuery("SELECT t FROM lake.db.times /*+ OPTIONS('time-in-millis'='true') */")))
+                .containsExactly(Row.of(LocalTime.parse("23:59:59.999")));
+    }
+
+    @Test
     void aCatalogThatCannotBeOpenedIsNamedWithoutItsSecrets(@TempDir Path directory) {
         IcebergCatalog lake = IcebergCatalog.of(
                 "lake",

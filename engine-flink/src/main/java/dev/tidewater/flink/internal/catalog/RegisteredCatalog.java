@@ -5,32 +5,22 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.spi.IcebergBackedCatalog;
 import java.util.HashMap;
 import java.util.Map;
-import java.util.Set;
-import java.util.concurrent.ConcurrentHashMap;
-import org.apache.flink.table.api.Schema;
+import java.util.Optional;
 import org.apache.flink.table.api.TableEnvironment;
-import org.apache.flink.table.catalog.CatalogBaseTable;
-import org.apache.flink.table.catalog.ObjectPath;
-import org.apache.flink.table.catalog.exceptions.TableNotExistException;
-import org.apache.flink.table.types.DataType;
-import org.apache.flink.table.types.logical.LogicalTypeRoot;
-import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
+import org.apache.flink.table.connector.source.DynamicTableSource;
+import org.apache.flink.table.factories.Factory;
 import org.apache.hadoop.conf.Configuration;
 import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.catalog.Namespace;
 import org.apache.iceberg.flink.CatalogLoader;
 import org.apache.iceberg.flink.FlinkCatalog;
 import org.apache.iceberg.flink.FlinkCatalogFactory;
+import org.apache.iceberg.flink.FlinkDynamicTableFactory;
+import org.apache.iceberg.flink.source.IcebergTableSource;
 import org.apache.iceberg.util.PropertyUtil;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** Iceberg's catalog for Flink, made directly so that no secret passes through Flink's options or its catalog store. */
 public final class RegisteredCatalog extends FlinkCatalog {
-    private static final Logger LOG = LoggerFactory.getLogger(RegisteredCatalog.class);
-
-    private final Set<ObjectPath> warned = ConcurrentHashMap.newKeySet();
-
     private RegisteredCatalog(String name, Loader loader) {
         super(name, FlinkCatalogFactory.DEFAULT_DATABASE_NAME, loader.baseNamespace(), loader, false, -1);
     }
@@ -50,25 +40,13 @@ public final class RegisteredCatalog extends FlinkCatalog {
     }
 
     @Override
-    public CatalogBaseTable getTable(ObjectPath path) throws TableNotExistException {
-        CatalogBaseTable table = super.getTable(path);
-        for (Schema.UnresolvedColumn column : table.getUnresolvedSchema().getColumns()) {
-            if (holdsTime(column) && warned.add(path)) {
-                LOG.warn(
-                        "Column '{}' of {}.{} holds times, and Iceberg's reader for Flink drops their microseconds",
-                        column.getName(),
-                        getName(),
-                        path);
+    public Optional<Factory> getFactory() {
+        return Optional.of(new FlinkDynamicTableFactory(this) {
+            @Override
+            public DynamicTableSource createDynamicTableSource(Context table) {
+                return TimeGuard.around((IcebergTableSource) super.createDynamicTableSource(table), table);
             }
-        }
-        return table;
-    }
-
-    private static boolean holdsTime(Schema.UnresolvedColumn column) {
-        return column instanceof Schema.UnresolvedPhysicalColumn physical
-                && physical.getDataType() instanceof DataType type
-                && LogicalTypeChecks.hasNested(
-                        type.getLogicalType(), nested -> nested.is(LogicalTypeRoot.TIME_WITHOUT_TIME_ZONE));
+        });
     }
 
     /** Keeps the catalog's own name, under which a JDBC catalog lists its tables. */
