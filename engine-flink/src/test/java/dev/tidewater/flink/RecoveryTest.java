@@ -52,6 +52,23 @@ class RecoveryTest {
     }
 
     @Test
+    void anIdleStreamCountsEachOutageFromItsOwnStart() {
+        numbers.produce(3);
+        FlinkEngine engine = FlinkEngine.on(TestCluster.shared().environment(Map.of()));
+        try (Job job = engine.start(numbers.pipeline().retryFor(Fixture.OFTEN))) {
+            numbers.produceAndAwait(job, 0);
+            for (int outage = 0; outage < 2; outage++) {
+                long generation = numbers.generation();
+                numbers.faults.at(Step.READ).once().failTransiently();
+                Eventually.until(job, "it has claimed again", () -> numbers.generation() > generation);
+                long looks = numbers.faults.calls(Step.DISCOVER);
+                Eventually.until(job, "it has idled", () -> numbers.faults.calls(Step.DISCOVER) > looks);
+            }
+            numbers.produceAndAwait(job, 3);
+        }
+    }
+
+    @Test
     void theAdaptiveSchedulerRescalesARunningStream() throws Exception {
         Map<String, String> adaptive = Map.of(
                 "jobmanager.scheduler", "adaptive",

@@ -37,6 +37,8 @@ final class RunLoop implements AutoCloseable {
     private final RunState state;
     private final Report earlier;
     private final Thread thread;
+    // Whether the outage before this generation is over: it has committed, or has had nothing to commit.
+    private boolean wasHealthy;
 
     RunLoop(Submission run, Subtasks subtasks, int parallelism, Consumer<RunFailure> failJob) {
         this.run = run;
@@ -93,7 +95,7 @@ final class RunLoop implements AutoCloseable {
         // The first claim is made while Flink deploys the subtasks; later ones only once they are all back.
         Claim claim = claim();
         while (true) {
-            long commitsBefore = coordinator.progress().commits();
+            wasHealthy = false;
             try {
                 if (subtasks.awaitAll(parallelism)) {
                     runGeneration(claim == null ? claim() : claim);
@@ -105,9 +107,7 @@ final class RunLoop implements AutoCloseable {
                 }
                 claim = null;
                 state.countRecovery();
-                outage = outage == null || coordinator.progress().commits() > commitsBefore
-                        ? new Backoff(pipeline)
-                        : outage;
+                outage = outage == null || wasHealthy ? new Backoff(pipeline) : outage;
                 subtasks.pause(outage.pauseAfter(fault, run.retryLimit()));
             }
         }
@@ -137,6 +137,7 @@ final class RunLoop implements AutoCloseable {
 
     private void commitUntilLast(boolean bounded) {
         BooleanSupplier isLast = () -> subtasks.isStopping() || (bounded && subtasks.all(Status::done));
+        long commitsBefore = coordinator.progress().commits();
         boolean committedCaughtUp = false;
         long lastFlush = System.nanoTime();
         for (boolean last = false; !last; ) {
@@ -153,6 +154,8 @@ final class RunLoop implements AutoCloseable {
                 publish();
                 subtasks.announce(state.report());
             }
+            wasHealthy |= coordinator.progress().commits() > commitsBefore
+                    || subtasks.all(status -> status.caughtUp() && !status.moved());
         }
     }
 
