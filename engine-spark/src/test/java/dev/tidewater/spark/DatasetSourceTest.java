@@ -73,6 +73,26 @@ class DatasetSourceTest {
     }
 
     @Test
+    void closingABatchThatIsStillBeingPlannedCancelsIt() {
+        numbers.produce("a", 10);
+        Fault planning = numbers.faults.at(Step.DISCOVER).hold();
+        numbers.faults.at(Step.FLUSH).hold();
+        try (Job job = engine.start(pipeline(SparkTables.source(SparkTables.read(SPARK, numbers.flow()))))) {
+            try {
+                Eventually.until(job, "it plans", planning::hasStruck);
+                Thread closer = new Thread(job::close);
+                closer.start();
+                Eventually.until(job, "close() waits", () -> closer.getState() == Thread.State.WAITING);
+                planning.heal();
+
+                assertThat(job.await(Duration.ofMinutes(2)).map(RunResult::commits)).contains(0L);
+            } finally {
+                numbers.faults.healAll();
+            }
+        }
+    }
+
+    @Test
     void aMicroBatchThatSparkReplaysIsCommittedOnce() {
         numbers.produce("a", 100);
         numbers.faults.at(Step.AFTER_COMMIT).once().failPermanently();

@@ -85,9 +85,6 @@ public final class DatasetRun implements ThreadedJob.Run {
             stoppedAt = System.nanoTime();
             stopped.countDown();
             coordinator.giveUpAfter(ThreadedJob.LAST_COMMIT_GRACE);
-            if (checkpointLocation == null && !context.isStopped()) {
-                context.cancelJobsWithTag(jobTag);
-            }
         }
     }
 
@@ -124,6 +121,7 @@ public final class DatasetRun implements ThreadedJob.Run {
         // Both hold for this thread alone.
         context.addJobTag(jobTag);
         context.setJobDescription(pipeline.name());
+        Thread canceller = ThreadedJob.thread(pipeline.name(), "canceller", this::cancelOnceStopped);
         try (TableHandle table = new TableHandle(sink)) {
             if (!isStopped()) {
                 rows.write()
@@ -137,6 +135,22 @@ public final class DatasetRun implements ThreadedJob.Run {
             if (committing || !isStopped()) {
                 throw SparkFaults.unwrap(e);
             }
+        } finally {
+            canceller.interrupt();
+            ThreadedJob.join(canceller);
+        }
+    }
+
+    // Spark cancels only the jobs that are running, and a query submits its jobs one after another.
+    private void cancelOnceStopped() {
+        try {
+            stopped.await();
+            while (!context.isStopped()) {
+                context.cancelJobsWithTag(jobTag);
+                Thread.sleep(Queries.POLL_MILLIS);
+            }
+        } catch (InterruptedException batchHasEnded) {
+            Thread.currentThread().interrupt();
         }
     }
 
