@@ -23,7 +23,7 @@ import org.apache.flink.table.types.logical.RowType;
 import org.apache.flink.table.types.logical.utils.LogicalTypeChecks;
 import org.apache.iceberg.flink.source.IcebergTableSource;
 
-/** Refuses a scan that reads a {@code time}, whose microseconds Iceberg's reader would drop. Other columns stay readable. */
+/** Refuses a scan that reads a {@code time}, whose microseconds Iceberg's reader would drop. */
 final class TimeGuard
         implements ScanTableSource,
                 SupportsProjectionPushDown,
