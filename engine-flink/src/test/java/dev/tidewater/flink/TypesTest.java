@@ -170,7 +170,8 @@ class TypesTest {
                 .hasMessageContaining("Column 't' of lake.db.times holds times");
         assertThatThrownBy(() -> rows(tables.sqlQuery("SELECT n FROM lake.db.times WHERE CARDINALITY(ts) = 0")))
                 .hasMessageContaining("Column 'ts' of lake.db.times holds times");
-        assertThat(rows(tables.sqlQuery("SELECT n FROM lake.db.times WHERE n > 0"))).containsExactly(Row.of(7));
+        assertThat(rows(tables.sqlQuery("SELECT n FROM lake.db.times WHERE n > 0")))
+                .containsExactly(Row.of(7));
         assertThat(rows(tables.sqlQuery("SELECT t FROM lake.db.times /*+ OPTIONS('time-in-millis'='true') */")))
                 .containsExactly(Row.of(LocalTime.parse("23:59:59.999")));
     }
@@ -184,7 +185,8 @@ class TypesTest {
         assertThatThrownBy(() -> FlinkTables.register(tables, "lake", lake))
                 .hasMessageStartingWith("Flink cannot open Iceberg catalog lake: ")
                 .hasMessageContaining("No suitable driver")
-                .satisfies(error -> assertThat(ExceptionUtils.stringifyException(error)).doesNotContain("hunter2"));
+                .satisfies(error ->
+                        assertThat(ExceptionUtils.stringifyException(error)).doesNotContain("hunter2"));
     }
 
     private void write(Table table, Sink destination) {

@@ -100,7 +100,8 @@ class CatalogTest {
         SparkTables.register(spark, "lake", IcebergCatalog.of("lake", properties));
 
         assertThatThrownBy(() -> query("SHOW TABLES IN lake.db"))
-                .satisfies(error -> assertThat(ExceptionUtils.getStackTrace(error)).doesNotContain("hunter2"))
+                .satisfies(
+                        error -> assertThat(ExceptionUtils.getStackTrace(error)).doesNotContain("hunter2"))
                 .hasMessageStartingWith("Spark cannot open Iceberg catalog lake: ")
                 .hasMessageContaining("No suitable driver");
     }

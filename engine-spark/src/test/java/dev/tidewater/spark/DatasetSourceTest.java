@@ -85,7 +85,8 @@ class DatasetSourceTest {
                 Eventually.until(job, "close() waits", () -> closer.getState() == Thread.State.WAITING);
                 planning.heal();
 
-                assertThat(job.await(Duration.ofMinutes(2)).map(RunResult::commits)).contains(0L);
+                assertThat(job.await(Duration.ofMinutes(2)).map(RunResult::commits))
+                        .contains(0L);
             } finally {
                 numbers.faults.healAll();
             }

@@ -30,7 +30,8 @@ public final class RegisteredCatalog extends FlinkCatalog {
         if (!(catalog instanceof IcebergBackedCatalog iceberg)) {
             throw new PipelineException(catalog + " is not an Iceberg catalog, so Flink cannot open it");
         }
-        RegisteredCatalog opened = new RegisteredCatalog(name, new Loader(iceberg, new HashMap<>(iceberg.icebergProperties())));
+        RegisteredCatalog opened =
+                new RegisteredCatalog(name, new Loader(iceberg, new HashMap<>(iceberg.icebergProperties())));
         try {
             tables.registerCatalog(name, opened);
         } catch (RuntimeException e) {

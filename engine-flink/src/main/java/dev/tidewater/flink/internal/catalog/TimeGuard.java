@@ -44,7 +44,9 @@ final class TimeGuard
 
     static DynamicTableSource around(IcebergTableSource scan, DynamicTableFactory.Context table) {
         DataType row = table.getPhysicalRowDataType();
-        return timeIn(row).isEmpty() || Boolean.parseBoolean(table.getCatalogTable().getOptions().get(CONSENT))
+        return timeIn(row).isEmpty()
+                        || Boolean.parseBoolean(
+                                table.getCatalogTable().getOptions().get(CONSENT))
                 ? scan
                 : new TimeGuard(scan, table.getObjectIdentifier().asSummaryString(), row);
     }

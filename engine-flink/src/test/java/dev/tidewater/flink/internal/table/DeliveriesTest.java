@@ -25,7 +25,8 @@ class DeliveriesTest {
         MemorySink sink = MemorySink.create();
         Submission run;
         List<TaskResult> results;
-        try (Coordinator client = Coordinator.submit(Pipeline.named("numbers").read(new Rows()).write(sink), true);
+        try (Coordinator client = Coordinator.submit(
+                        Pipeline.named("numbers").read(new Rows()).write(sink), true);
                 Task writer = new Task(client.claim().tasks())) {
             run = client.submission();
             RowBatcher rows = new RowBatcher(RowType.of(new BigIntType()), SCHEMA, "rows");
