@@ -46,8 +46,8 @@ public final class Connection implements Serializable {
             // The consumer decompresses a whole poll at once: one batch is few enough to be decoded from the cache.
             "max.poll.records", Integer.toString(BatchBuilder.MAX_ROWS),
             // Per broker, so that the heap needed does not grow with the number of partitions.
-            "fetch.max.bytes", Integer.toString(4 << 20),
-            "max.partition.fetch.bytes", Integer.toString(2 << 20),
+            "fetch.max.bytes", Long.toString(fetchBytes()),
+            "max.partition.fetch.bytes", Long.toString(fetchBytes()),
             // The consumer fetches ahead, also past a range's end, and a waiting fetch holds up its broker's next one.
             "fetch.max.wait.ms", "100");
 
@@ -132,6 +132,12 @@ public final class Connection implements Serializable {
     @Override
     public String toString() {
         return "Kafka at " + servers + (properties.isEmpty() ? "" : " " + properties.keySet());
+    }
+
+    /** Fewer fetches are cheaper, so they are as large as the heap allows. */
+    private static long fetchBytes() {
+        Runtime jvm = Runtime.getRuntime();
+        return Math.max(4 << 20, Math.min(16 << 20, jvm.maxMemory() / jvm.availableProcessors() / 64));
     }
 
     private Map<String, Object> configuration(Map<String, String> defaults) {
