@@ -181,6 +181,11 @@ public final class IcebergCatalog implements IcebergBackedCatalog {
         return settings.icebergProperties();
     }
 
+    @Override
+    public PipelineException explain(String action, RuntimeException failure) {
+        return settings.faults().translate(action, failure);
+    }
+
     /** Connects, for reading and managing tables through Iceberg's own API. */
     public CatalogConnection open() {
         return new CatalogConnection(settings.connect());
