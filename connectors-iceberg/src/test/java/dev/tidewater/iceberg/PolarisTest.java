@@ -18,6 +18,7 @@ import dev.tidewater.local.PolarisRules;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.TransientException;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.io.PrintWriter;
@@ -29,7 +30,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.CatalogUtil;
 import org.apache.iceberg.TableMetadataParser;
+import org.apache.iceberg.catalog.Catalog;
 import org.apache.iceberg.util.SerializationUtil;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.AfterEach;
@@ -93,6 +96,17 @@ class PolarisTest extends ManagementContract {
     }
 
     @Test
+    void theCatalogThatAnEngineOpensAlsoReplacesItsToken() throws IOException {
+        start();
+        Catalog opened = CatalogUtil.buildIcebergCatalog("lake", catalog().icebergProperties(), null);
+        try (Closeable closing = (Closeable) opened) {
+            rules.lapseTokens();
+
+            assertThat(opened.tableExists(identifier())).isTrue();
+        }
+    }
+
+    @Test
     void oneFailedRefreshOfTheTokenDoesNotBlockTheClient() {
         Run run = start(catalog().property("rest-metrics-reporting-enabled", "false").table(name), "events", Run.IDS);
         Run.Commit commit = run.prepare(1);
@@ -114,7 +128,7 @@ class PolarisTest extends ManagementContract {
                 .filteredOn(secret -> new String(shipped, ISO_8859_1).contains(secret))
                 .containsExactly(CLIENT_SECRET);
         // Its file is open, and will be uploaded with other keys.
-        SinkWriter early = SerializationUtil.<SinkWriter.Factory>deserializeFromBytes(shipped).open(() -> 0);
+        SinkWriter early = SerializationUtil.<SinkWriter.Factory>deserializeFromBytes(shipped).open(() -> Run.MEMORY);
         early.write(Rows.batch(Run.IDS, List.of(Rows.row(1L))));
         rules.offerRefresh(false);
         Run reloading = start(catalog().table(name + "_reloading"), "events", Run.IDS);

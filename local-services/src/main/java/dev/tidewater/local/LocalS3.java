@@ -80,11 +80,16 @@ public final class LocalS3 implements AutoCloseable {
 
     private Map<String, String> withKey(String id, String secret) {
         return new HashMap<>(Map.of(
-                "s3.endpoint", endpoint(),
-                "s3.path-style-access", "true",
-                "client.region", S3Keys.REGION,
-                "s3.access-key-id", id,
-                "s3.secret-access-key", secret));
+                "s3.endpoint",
+                endpoint(),
+                "s3.path-style-access",
+                "true",
+                "client.region",
+                S3Keys.REGION,
+                "s3.access-key-id",
+                id,
+                "s3.secret-access-key",
+                secret));
     }
 
     // Signs with version 2 of the scheme, which is short enough to spare this JVM the AWS SDK.

@@ -198,7 +198,8 @@ public final class PolarisRules {
         }
         return new Answer(
                 Answer.OK,
-                "{\"config\":" + config + "," + credentials + "," + answer.body().substring(1));
+                "{\"config\":" + config + "," + credentials + ","
+                        + answer.body().substring(1));
     }
 
     private String vend(String refreshEndpoint) {

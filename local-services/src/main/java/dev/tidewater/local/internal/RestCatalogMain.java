@@ -31,7 +31,8 @@ public final class RestCatalogMain {
         Path directory = Path.of(args[0]);
         boolean onS3 = args.length > 1;
         FileIO files = onS3 ? S3Files.at(args[1]) : new PlainFiles();
-        String warehouse = onS3 ? "s3://" + args[2] : directory.resolve("warehouse").toString();
+        String warehouse =
+                onS3 ? "s3://" + args[2] : directory.resolve("warehouse").toString();
         JdbcCatalog backend = new JdbcCatalog(properties -> files, null, true);
         backend.initialize(
                 "rest",

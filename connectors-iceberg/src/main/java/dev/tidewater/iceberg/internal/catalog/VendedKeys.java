@@ -3,10 +3,12 @@ package dev.tidewater.iceberg.internal.catalog;
 import dev.tidewater.PipelineException;
 import java.time.Duration;
 import java.time.Instant;
+import java.time.InstantSource;
 import java.util.Map;
 import java.util.Objects;
 import java.util.UUID;
 import java.util.concurrent.ConcurrentHashMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 import software.amazon.awssdk.auth.credentials.AwsCredentials;
@@ -24,19 +26,21 @@ public final class VendedKeys implements AwsCredentialsProvider {
     private static final Duration ASSUMED_LIFETIME = Duration.ofMinutes(15);
     private static final Map<String, VendedKeys> BY_HANDLE = new ConcurrentHashMap<>();
 
-    private final KeyVendor vendor;
+    private final Supplier<Map<String, String>> vendor;
+    private final InstantSource clock;
     private @Nullable AwsCredentials keys;
     private Instant lapse = Instant.MIN;
     private Instant renewal = Instant.MIN;
 
-    private VendedKeys(KeyVendor vendor) {
+    VendedKeys(Supplier<Map<String, String>> vendor, InstantSource clock) {
         this.vendor = vendor;
+        this.clock = clock;
     }
 
     /** Returns the properties that make an S3FileIO in this JVM use the vendor's keys. */
     static Map<String, String> register(KeyVendor vendor) {
         String handle = UUID.randomUUID().toString();
-        BY_HANDLE.put(handle, new VendedKeys(vendor));
+        BY_HANDLE.put(handle, new VendedKeys(vendor::fetch, InstantSource.system()));
         return Map.of(PROVIDER, VendedKeys.class.getName(), PROVIDER + "." + HANDLE, handle);
     }
 
@@ -47,7 +51,7 @@ public final class VendedKeys implements AwsCredentialsProvider {
 
     @Override
     public synchronized AwsCredentials resolveCredentials() {
-        if (Instant.now().isAfter(renewal)) {
+        if (clock.instant().isAfter(renewal)) {
             renew();
         }
         return Objects.requireNonNull(keys);
@@ -55,20 +59,20 @@ public final class VendedKeys implements AwsCredentialsProvider {
 
     private void renew() {
         try {
-            Map<String, String> fresh = vendor.fetch();
+            Map<String, String> fresh = vendor.get();
             String lapsesAt = fresh.get(KeyVendor.LAPSES_AT);
             lapse = lapsesAt == null
-                    ? Instant.now().plus(ASSUMED_LIFETIME)
+                    ? clock.instant().plus(ASSUMED_LIFETIME)
                     : Instant.ofEpochMilli(Long.parseLong(lapsesAt));
             keys = AwsSessionCredentials.create(
                     fresh.get(KeyVendor.KEY_ID), fresh.get(KeyVendor.SECRET_KEY), fresh.get(KeyVendor.SESSION_TOKEN));
         } catch (PipelineException e) {
-            if (!Instant.now().isBefore(lapse)) {
+            if (!clock.instant().isBefore(lapse)) {
                 throw e;
             }
             LoggerFactory.getLogger(VendedKeys.class).warn("{}. The present ones last until {}", e.getMessage(), lapse);
         }
-        Instant now = Instant.now();
+        Instant now = clock.instant();
         renewal = now.plus(Duration.between(now, lapse).dividedBy(2));
     }
 }

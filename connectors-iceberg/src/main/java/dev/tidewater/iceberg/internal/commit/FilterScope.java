@@ -16,6 +16,7 @@ import org.apache.iceberg.expressions.ManifestEvaluator;
 import org.apache.iceberg.expressions.ResidualEvaluator;
 import org.apache.iceberg.expressions.StrictMetricsEvaluator;
 import org.apache.iceberg.types.Type;
+import org.jspecify.annotations.Nullable;
 
 /** The rows that match a condition. */
 final class FilterScope implements Scope {
@@ -51,7 +52,7 @@ final class FilterScope implements Scope {
         if (!new InclusiveMetricsEvaluator(schema, residual, true).eval(file)) {
             return Share.NONE;
         }
-        boolean proven = new StrictMetricsEvaluator(schema, residual, true).eval(file) && countsNaNs(file, residual);
+        boolean proven = new StrictMetricsEvaluator(schema, residual, true).eval(file) && hasCounts(file, residual);
         return proven ? Share.ALL : Share.UNKNOWN;
     }
 
@@ -60,11 +61,16 @@ final class FilterScope implements Scope {
         return "where " + condition;
     }
 
-    /** Bounds leave out NaN, and Iceberg takes a file that has no count of them to hold none. */
-    private boolean countsNaNs(ContentFile<?> file, Expression residual) {
-        Map<Integer, Long> counts = file.nanValueCounts() == null ? Map.of() : file.nanValueCounts();
-        return Binder.boundReferences(table.schema().asStruct(), List.of(residual), true).stream()
-                .allMatch(id -> counts.containsKey(id) || !isFloating(table.schema().findType(id)));
+    /** Bounds leave out null and NaN, and Iceberg takes a column that has no count of them to hold none. */
+    private boolean hasCounts(ContentFile<?> file, Expression residual) {
+        Schema schema = table.schema();
+        return Binder.boundReferences(schema.asStruct(), List.of(residual), true).stream()
+                .allMatch(id -> has(file.nullValueCounts(), id)
+                        && (has(file.nanValueCounts(), id) || !isFloating(schema.findType(id))));
+    }
+
+    private static boolean has(@Nullable Map<Integer, Long> counts, int column) {
+        return counts != null && counts.containsKey(column);
     }
 
     static boolean isFloating(Type type) {
