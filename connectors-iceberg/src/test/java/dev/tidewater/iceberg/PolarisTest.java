@@ -108,7 +108,8 @@ class PolarisTest extends ManagementContract {
 
     @Test
     void oneFailedRefreshOfTheTokenDoesNotBlockTheClient() {
-        Run run = start(catalog().property("rest-metrics-reporting-enabled", "false").table(name), "events", Run.IDS);
+        Run run = start(
+                catalog().property("rest-metrics-reporting-enabled", "false").table(name), "events", Run.IDS);
         Run.Commit commit = run.prepare(1);
         rules.lapseTokens();
         rest.fail(TOKEN, 503);
@@ -128,7 +129,8 @@ class PolarisTest extends ManagementContract {
                 .filteredOn(secret -> new String(shipped, ISO_8859_1).contains(secret))
                 .containsExactly(CLIENT_SECRET);
         // Its file is open, and will be uploaded with other keys.
-        SinkWriter early = SerializationUtil.<SinkWriter.Factory>deserializeFromBytes(shipped).open(() -> Run.MEMORY);
+        SinkWriter early = SerializationUtil.<SinkWriter.Factory>deserializeFromBytes(shipped)
+                .open(() -> Run.MEMORY);
         early.write(Rows.batch(Run.IDS, List.of(Rows.row(1L))));
         rules.offerRefresh(false);
         Run reloading = start(catalog().table(name + "_reloading"), "events", Run.IDS);
@@ -197,7 +199,9 @@ class PolarisTest extends ManagementContract {
         refusing.start();
         try {
             IcebergCatalog lake = withOwnKeys(catalog())
-                    .property("s3.endpoint", "http://127.0.0.1:" + refusing.getAddress().getPort())
+                    .property(
+                            "s3.endpoint",
+                            "http://127.0.0.1:" + refusing.getAddress().getPort())
                     .property("s3.retry.num-retries", "0");
 
             assertThatThrownBy(() -> stageOneRow(lake.table(name)))
@@ -223,7 +227,13 @@ class PolarisTest extends ManagementContract {
         s3.createBucket("jdbc");
         IcebergCatalog lake = withOwnKeys(IcebergCatalog.of(
                 "lake",
-                Map.of("type", "jdbc", "uri", "jdbc:sqlite:" + directory.resolve("db"), "warehouse", "s3://jdbc/lake")));
+                Map.of(
+                        "type",
+                        "jdbc",
+                        "uri",
+                        "jdbc:sqlite:" + directory.resolve("db"),
+                        "warehouse",
+                        "s3://jdbc/lake")));
 
         Run.append(lake.table(name), Run.IDS, List.of(Rows.row(1L)));
 

@@ -85,7 +85,7 @@ final class PartitionScope implements Scope {
     /** Returns null where any value is possible. */
     private @Nullable Range range(PartitionField field, ContentFile<?> file) {
         if (field.transform().isVoid()) {
-            return new Range(null, null, (first, second) -> 0);
+            return new Range(null, null, Comparator.nullsFirst(Comparator.comparing(Object::toString)));
         }
         Type source = spec.schema().findType(field.sourceId());
         @SuppressWarnings("unchecked") // It takes the values of its source column.
@@ -96,7 +96,8 @@ final class PartitionScope implements Scope {
         for (int i = 0; i < older.size(); i++) {
             PartitionField known = older.get(i);
             boolean same = known.transform().toString().equals(field.transform().toString());
-            if (known.sourceId() == field.sourceId() && (same || known.transform().isIdentity())) {
+            if (known.sourceId() == field.sourceId()
+                    && (same || known.transform().isIdentity())) {
                 Object stored = file.partition().get(i, Object.class);
                 Object value = same || stored == null ? stored : transform.apply(stored);
                 return new Range(value, value, order);

@@ -44,10 +44,14 @@ class VendedKeysTest {
             throw new TransientException("The catalog is down", null);
         }
         return Map.of(
-                KeyVendor.KEY_ID, "from minute " + minute,
-                KeyVendor.SECRET_KEY, "secret",
-                KeyVendor.SESSION_TOKEN, "token",
-                KeyVendor.LAPSES_AT, Long.toString(at(minute + 60).toEpochMilli()));
+                KeyVendor.KEY_ID,
+                "from minute " + minute,
+                KeyVendor.SECRET_KEY,
+                "secret",
+                KeyVendor.SESSION_TOKEN,
+                "token",
+                KeyVendor.LAPSES_AT,
+                Long.toString(at(minute + 60).toEpochMilli()));
     }
 
     private static Instant at(int minute) {
