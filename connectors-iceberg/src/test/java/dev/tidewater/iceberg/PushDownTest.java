@@ -9,6 +9,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.Flow;
+import dev.tidewater.Lookup;
 import dev.tidewater.Pipeline;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.testkit.MemorySink;
@@ -38,6 +39,9 @@ class PushDownTest {
             assertThat(ids(read(words.flow().filter("id >= 15")))).isEqualTo(range(15, 20));
             assertThat(ids(read(words.flow().select("id AS n").rename("n", "m").filter("m IN (11, 12)"))))
                     .isEqualTo(range(11, 13));
+            Lookup high = Lookup.in(words.flow().filter("id >= 15").select("id"));
+            Flow first = words.flow().filter("id >= 12").limit(5);
+            assertThat(ids(read(first.lookup(high.on("id").inner())))).isEqualTo(range(15, 17));
             assertThatThrownBy(() -> read(words.flow().filter("id + 0 >= 15")))
                     .isNotInstanceOf(TransientException.class)
                     .hasMessageContaining(low.location());
@@ -46,7 +50,8 @@ class PushDownTest {
 
     @Test
     void thePlanShowsWhatIsPushedDownAndTheFilterThatStillRuns() {
-        try (SourceTable iris = SourceTable.of(directory, Schemas.parse("length double, width double, species string"))) {
+        try (SourceTable iris =
+                SourceTable.of(directory, Schemas.parse("length double, width double, species string"))) {
             Flow virginica = Pipeline.named("virginica")
                     .read(iris.source())
                     .filter("species = 'Iris-virginica'")
@@ -93,7 +98,10 @@ class PushDownTest {
         try (SourceTable table = new SourceTable(
                 directory, "t", SourceTable.WORDS, PartitionSpec.unpartitioned(), Map.of("format-version", "3"))) {
             table.appendWords(0, 2);
-            table.table.updateSchema().addColumn("extra", Types.VariantType.get()).commit();
+            table.table
+                    .updateSchema()
+                    .addColumn("extra", Types.VariantType.get())
+                    .commit();
 
             assertThatThrownBy(() -> read(table.flow())).hasMessageContainingAll("'extra'", "variant", "drop(...)");
             assertThat(ids(read(table.flow().filter("id > 0").drop("extra")))).containsExactly(1L);

@@ -1,12 +1,11 @@
 package dev.tidewater.kafka;
 
-import dev.tidewater.Flow;
-import java.util.stream.Collectors;
 import static dev.tidewater.kafka.Topics.header;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidewater.Counter;
+import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.embedded.EmbeddedEngine;
@@ -15,6 +14,7 @@ import dev.tidewater.text.Csv;
 import dev.tidewater.text.Text;
 import java.util.List;
 import java.util.Locale;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 

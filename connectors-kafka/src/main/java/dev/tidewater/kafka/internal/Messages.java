@@ -1,9 +1,9 @@
 package dev.tidewater.kafka.internal;
 
-import java.util.ArrayList;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
