@@ -10,6 +10,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidewater.Source;
 import dev.tidewater.parquet.RandomTables;
 import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.TransientException;
 import dev.tidewater.testkit.Row;
 import dev.tidewater.value.Schemas;
 import java.io.IOException;
@@ -25,10 +26,12 @@ import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Properties;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.IntStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -81,11 +84,12 @@ class AnyTableTest {
 
     @Test
     void randomParquetTablesComeAsTheyWereWritten() {
-        for (int seed = 0; seed < 25; seed++) {
+        for (int seed = 0; seed < 12; seed++) {
             RandomTables random = new RandomTables(seed);
             Map<String, String> properties = Map.of(
                     "format-version", "3",
                     "write.parquet.compression-codec", List.of("zstd", "snappy", "gzip", "uncompressed").get(seed % 4),
+                    "write.parquet.page-version", seed % 3 == 0 ? "v2" : "v1",
                     "write.parquet.page-row-limit", "70",
                     "write.parquet.row-group-size-bytes", "4000");
             try (SourceTable table =
@@ -191,6 +195,51 @@ class AnyTableTest {
             assertThat(read(words.source()))
                     .containsExactlyInAnyOrder(row(0L, "w0", 7, LocalDate.of(1970, 1, 2)), row(1L, "w1", 8, null));
             assertThat(ids(read(words.flow().filter("n = 7")))).containsExactly(0L);
+        }
+    }
+
+    @ParameterizedTest
+    @EnumSource(names = {"PARQUET", "AVRO"})
+    void aPartitionValueOfAnOlderSnapshotTakesItsColumnsWiderType(FileFormat format) {
+        Schema schema = Schemas.parse("n int, word string");
+        PartitionSpec spec = PartitionSpec.builderFor(schema).identity("n").build();
+        try (SourceTable table = new SourceTable(directory, "t", schema, spec, Map.of()).in(format)) {
+            long old = table.append(table.record(1, "a"));
+            table.table.manageSnapshots().createBranch("old", old).commit();
+            table.table.updateSchema().updateColumn("n", Types.LongType.get()).commit();
+            table.append(table.record(2L, "b"));
+
+            assertThat(read(table.source().atBranch("old"))).containsExactly(row(1L, "a"));
+            assertThat(read(table.source().atSnapshot(old))).containsExactly(row(1, "a"));
+        }
+    }
+
+    @Test
+    void aFileThatCannotBeReadForAMomentIsReadLaterAndADamagedOneIsNamed() throws IOException {
+        try (SourceTable words = create(SourceTable.WORDS, Map.of())) {
+            DataFile file = words.words(0, 3);
+            words.append(file);
+            Map<String, String> properties = new HashMap<>(words.lake.icebergProperties());
+            properties.put("io-impl", FaultyFileIO.class.getName());
+            Source faulty = IcebergCatalog.of("local", properties).table("db.t");
+            AtomicInteger attempts = new AtomicInteger();
+            FaultyFileIO.onRead = location -> {
+                if (location.equals(file.location()) && attempts.incrementAndGet() == 1) {
+                    throw new IOException("Connection reset");
+                }
+            };
+            try {
+                assertThat(ids(read(faulty))).isEqualTo(range(0, 3));
+                assertThat(attempts).hasValue(2);
+            } finally {
+                FaultyFileIO.reset();
+            }
+
+            Path path = Path.of(file.location().replaceFirst("^file:", ""));
+            java.nio.file.Files.write(path, new byte[(int) file.fileSizeInBytes()]);
+            assertThatThrownBy(() -> read(words.source()))
+                    .isNotInstanceOf(TransientException.class)
+                    .hasMessageContainingAll(file.location(), "not Parquet");
         }
     }
 

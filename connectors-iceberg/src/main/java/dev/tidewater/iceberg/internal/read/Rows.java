@@ -8,12 +8,6 @@ import org.jspecify.annotations.Nullable;
 
 /** The rows of a piece of a split, in rising order of position, read a batch at a time. */
 interface Rows extends Closeable {
-    /** Rows to a batch: few enough to stay in the processor's cache on their way to the sink. */
-    int BATCH_ROWS = 4096;
-
-    /** A batch of wide rows ends at about this size. */
-    long BATCH_BYTES = 8L << 20;
-
     /**
      * Reads on, and returns the columns of the rows that it found, which may be none; or null at the end.
      *

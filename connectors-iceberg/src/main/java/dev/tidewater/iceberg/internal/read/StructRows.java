@@ -7,6 +7,7 @@ import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.iceberg.internal.write.InternalValues;
+import dev.tidewater.spi.FileDecoder;
 import java.io.IOException;
 import java.util.Collection;
 import java.util.Iterator;
@@ -48,14 +49,14 @@ final class StructRows<T extends StructLike> implements Rows {
             return null;
         }
         Columns.truncate(columns, 0);
-        for (int i = 1; i <= BATCH_ROWS && rows.hasNext(); i++) {
+        for (int i = 1; i <= FileDecoder.BATCH_ROWS && rows.hasNext(); i++) {
             T row = rows.next();
             long at = position.applyAsLong(row);
             if (at >= first) {
                 positions.append(at);
                 appendFields(columns, row);
             }
-            if (i % ROWS_BETWEEN_SIZE_CHECKS == 0 && Columns.dataBytes(columns) > BATCH_BYTES) {
+            if (i % ROWS_BETWEEN_SIZE_CHECKS == 0 && Columns.dataBytes(columns) > FileDecoder.BATCH_BYTES) {
                 break;
             }
         }

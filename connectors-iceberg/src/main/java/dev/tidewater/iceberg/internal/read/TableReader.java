@@ -72,7 +72,7 @@ final class TableReader implements SplitReader {
             if (opener != null) {
                 opener.close();
             }
-            opener = new DataFileOpener(schema, wanted.openIo());
+            opener = new DataFileOpener(name, schema, wanted.openIo());
             access = wanted;
         }
         return opener;
