@@ -220,7 +220,8 @@ class AnyTableTest {
             DataFile file = words.words(0, 3);
             words.append(file);
             Map<String, String> properties = new HashMap<>(words.lake.icebergProperties());
-            properties.put("io-impl", FaultyFileIO.class.getName());
+            properties.remove("catalog-impl");
+            properties.putAll(Map.of("type", "jdbc", "io-impl", FaultyFileIO.class.getName()));
             Source faulty = IcebergCatalog.of("local", properties).table("db.t");
             AtomicInteger attempts = new AtomicInteger();
             FaultyFileIO.onRead = location -> {

@@ -10,6 +10,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.stream.Stream;
 import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -149,7 +150,7 @@ final class TableEnumerator implements SplitEnumerator {
         private boolean repeatClaimed(@Nullable Snapshot head) {
             for (Step step : progress.stepsFrom(at)) {
                 Snapshot to = table.snapshot(step.to());
-                if (to == null || head == null || !SnapshotUtil.isAncestorOf(table, head.snapshotId(), step.to())) {
+                if (to == null || head == null || !isOnTheWay(step, head)) {
                     continue;
                 }
                 try {
@@ -164,6 +165,13 @@ final class TableEnumerator implements SplitEnumerator {
                 }
             }
             return false;
+        }
+
+        /** Whether a step ends at or before the newest snapshot, and before every step that has been begun. */
+        private boolean isOnTheWay(Step step, Snapshot head) {
+            return Stream.concat(Stream.of(idOf(head)), unvisited.stream().map(Step::from))
+                    .map(Long::parseLong)
+                    .allMatch(later -> table.snapshot(later) != null && SnapshotUtil.isAncestorOf(table, later, step.to()));
         }
 
         /** A step that had no progress when a later one had is not on record. */
