@@ -68,13 +68,24 @@ class AnyTableTest {
         try (SourceTable table = create(schema, V3).in(format)) {
             Record inner = Rows.struct(table.table.schema().findType("pairs.value"), LocalDate.of(1969, 12, 31));
             Record full = table.record(
-                    true, -1, Long.MIN_VALUE, -0.0f, Double.NaN, new BigDecimal("-1234567.89"),
-                    new BigDecimal("-9999999999999999999999999999.0000000001"), LocalDate.of(1900, 2, 28),
-                    LocalTime.of(23, 59, 59, 999_999_000), LocalDateTime.parse("1955-11-05T06:00:00.000001"),
-                    OffsetDateTime.parse("2024-02-29T12:00:00Z"), OffsetDateTime.parse("2024-02-29T12:00:00.000000001Z"),
-                    "é😀", UUID.fromString("f81d4fae-7dec-11d0-a765-00a0c91e6bf6"), new byte[] {1, -2, 3},
+                    true,
+                    -1,
+                    Long.MIN_VALUE,
+                    -0.0f,
+                    Double.NaN,
+                    new BigDecimal("-1234567.89"),
+                    new BigDecimal("-9999999999999999999999999999.0000000001"),
+                    LocalDate.of(1900, 2, 28),
+                    LocalTime.of(23, 59, 59, 999_999_000),
+                    LocalDateTime.parse("1955-11-05T06:00:00.000001"),
+                    OffsetDateTime.parse("2024-02-29T12:00:00Z"),
+                    OffsetDateTime.parse("2024-02-29T12:00:00.000000001Z"),
+                    "é😀",
+                    UUID.fromString("f81d4fae-7dec-11d0-a765-00a0c91e6bf6"),
+                    new byte[] {1, -2, 3},
                     ByteBuffer.wrap(new byte[] {0, -1}),
-                    Rows.struct(table.table.schema().findType("st"), null, row("a", null)), Map.of("k", inner));
+                    Rows.struct(table.table.schema().findType("st"), null, row("a", null)),
+                    Map.of("k", inner));
             List<Record> rows = List.of(full, table.record(), full);
             table.append(table.file(rows));
 
@@ -88,12 +99,13 @@ class AnyTableTest {
             RandomTables random = new RandomTables(seed);
             Map<String, String> properties = Map.of(
                     "format-version", "3",
-                    "write.parquet.compression-codec", List.of("zstd", "snappy", "gzip", "uncompressed").get(seed % 4),
+                    "write.parquet.compression-codec",
+                            List.of("zstd", "snappy", "gzip", "uncompressed").get(seed % 4),
                     "write.parquet.page-version", seed % 3 == 0 ? "v2" : "v1",
                     "write.parquet.page-row-limit", "70",
                     "write.parquet.row-group-size-bytes", "4000");
-            try (SourceTable table =
-                    new SourceTable(directory, "t" + seed, random.schema(3), PartitionSpec.unpartitioned(), properties)) {
+            try (SourceTable table = new SourceTable(
+                    directory, "t" + seed, random.schema(3), PartitionSpec.unpartitioned(), properties)) {
                 List<Record> rows = random.rows(table.table.schema(), 300);
                 table.append(table.file(rows));
 
@@ -128,7 +140,10 @@ class AnyTableTest {
             assertThat(ids(read(words.flow().select("id")))).isEqualTo(left);
 
             words.table.updateSchema().deleteColumn("word").commit();
-            words.table.updateSchema().addColumn("word", Types.IntegerType.get()).commit();
+            words.table
+                    .updateSchema()
+                    .addColumn("word", Types.IntegerType.get())
+                    .commit();
             assertThat(ids(read(words.source()))).isEqualTo(left);
         }
     }
@@ -139,10 +154,14 @@ class AnyTableTest {
             Type who = table.table.schema().findType("who");
             LocalDate day = LocalDate.of(2000, 1, 1);
             table.append(
-                    table.record(0L, Rows.struct(who, "a", day)), table.record(1L, Rows.struct(who, "b", day.plusDays(1))));
+                    table.record(0L, Rows.struct(who, "a", day)),
+                    table.record(1L, Rows.struct(who, "b", day.plusDays(1))));
             Schema key = table.table.schema().select("who.born");
             Record deleted = Rows.struct(key.asStruct(), Rows.struct(key.findType("who"), day));
-            table.table.newRowDelta().addDeletes(table.equalityDeletes("who.born", key, deleted)).commit();
+            table.table
+                    .newRowDelta()
+                    .addDeletes(table.equalityDeletes("who.born", key, deleted))
+                    .commit();
 
             assertThat(ids(read(table.source()))).containsExactly(1L);
             assertThat(ids(read(table.flow().select("id")))).containsExactly(1L);
@@ -165,7 +184,11 @@ class AnyTableTest {
                     .updateColumn("m", Types.DecimalType.of(30, 2))
                     .addColumn("s", "c", Types.StringType.get())
                     .commit();
-            table.table.updateSchema().addColumn("gone", Types.StringType.get()).renameColumn("f", "d").commit();
+            table.table
+                    .updateSchema()
+                    .addColumn("gone", Types.StringType.get())
+                    .renameColumn("f", "d")
+                    .commit();
             table.table.updateSchema().moveFirst("m").commit();
             table.table.updateSpec().addField("gone").commit();
             Type struct = table.table.schema().findType("s");
@@ -253,10 +276,16 @@ class AnyTableTest {
             statement.execute("COPY (SELECT 'a' AS old_name, 5::BIGINT AS id) TO '" + file + "' (FORMAT parquet)");
         }
         Schema schema = Schemas.parse("id long, old_name string, region string, day date");
-        PartitionSpec spec = PartitionSpec.builderFor(schema).identity("region").identity("day").build();
+        PartitionSpec spec = PartitionSpec.builderFor(schema)
+                .identity("region")
+                .identity("day")
+                .build();
         try (SourceTable table = new SourceTable(directory, "t", schema, spec, Map.of())) {
             String mapping = NameMappingParser.toJson(MappingUtil.create(table.table.schema()));
-            table.table.updateProperties().set(TableProperties.DEFAULT_NAME_MAPPING, mapping).commit();
+            table.table
+                    .updateProperties()
+                    .set(TableProperties.DEFAULT_NAME_MAPPING, mapping)
+                    .commit();
             table.append(DataFiles.builder(table.table.spec())
                     .withInputFile(Files.localInput(file.toFile()))
                     .withPartitionPath("region=eu/day=2024-02-29")
@@ -273,20 +302,33 @@ class AnyTableTest {
         try (SourceTable words = create(SourceTable.WORDS, Map.of())) {
             long first = words.appendWords(0, 2);
             Instant then = Instant.ofEpochMilli(words.table.currentSnapshot().timestampMillis());
-            words.table.manageSnapshots().createTag("v1", first).createBranch("audit", first).commit();
-            words.table.newAppend().appendFile(words.words(2, 3)).toBranch("audit").commit();
+            words.table
+                    .manageSnapshots()
+                    .createTag("v1", first)
+                    .createBranch("audit", first)
+                    .commit();
+            words.table
+                    .newAppend()
+                    .appendFile(words.words(2, 3))
+                    .toBranch("audit")
+                    .commit();
             words.appendWords(10, 11);
             words.table.updateSchema().renameColumn("word", "text").commit();
 
             for (Source old : List.of(
-                    words.source().atSnapshot(first), words.source().atTag("v1"), words.source().asOf(then))) {
-                assertThat(ids(read(SourceTable.flow(old).filter("word LIKE 'w%'")))).isEqualTo(range(0, 2));
+                    words.source().atSnapshot(first),
+                    words.source().atTag("v1"),
+                    words.source().asOf(then))) {
+                assertThat(ids(read(SourceTable.flow(old).filter("word LIKE 'w%'"))))
+                        .isEqualTo(range(0, 2));
             }
-            assertThat(ids(read(SourceTable.flow(words.source().atBranch("audit")).filter("text LIKE 'w%'"))))
+            assertThat(ids(read(
+                            SourceTable.flow(words.source().atBranch("audit")).filter("text LIKE 'w%'"))))
                     .isEqualTo(range(0, 3));
             assertThatThrownBy(() -> read(words.source().atTag("v2"))).hasMessageContaining("[audit, main, v1]");
             assertThatThrownBy(() -> read(words.source().atSnapshot(7))).hasMessageContaining("has no snapshot 7");
-            assertThatThrownBy(() -> read(words.source().asOf(Instant.EPOCH))).hasMessageContaining("begins at " + then);
+            assertThatThrownBy(() -> read(words.source().asOf(Instant.EPOCH)))
+                    .hasMessageContaining("begins at " + then);
             assertThatThrownBy(() -> words.source().atTag("v1").stream()).hasMessageContaining("streamAfter");
             assertThatThrownBy(() -> words.source().atTag("v1").atBranch("audit"))
                     .hasMessageContaining("both at tag v1 and at branch audit");
@@ -302,7 +344,10 @@ class AnyTableTest {
             Source copy = SerializationUtil.deserializeFromBytes(SerializationUtil.serializeToBytes(source));
             words.drop();
 
-            assertThat(SourceTable.rowsOf(copy, ranges)).map(Row::values).map(row -> row.get(0)).containsExactly(0L, 1L, 2L);
+            assertThat(SourceTable.rowsOf(copy, ranges))
+                    .map(Row::values)
+                    .map(row -> row.get(0))
+                    .containsExactly(0L, 1L, 2L);
         }
     }
 
@@ -315,7 +360,8 @@ class AnyTableTest {
     private static void assertSameRows(List<List<Object>> read, List<Record> written) {
         List<Object> expected = new ArrayList<>();
         for (Record record : written) {
-            expected.add(RandomTables.comparable(IntStream.range(0, record.size()).mapToObj(record::get).toList()));
+            expected.add(RandomTables.comparable(
+                    IntStream.range(0, record.size()).mapToObj(record::get).toList()));
         }
         assertThat(read).map(RandomTables::comparable).isEqualTo(expected);
     }

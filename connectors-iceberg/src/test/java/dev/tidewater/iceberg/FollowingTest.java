@@ -150,7 +150,12 @@ class FollowingTest {
         words.append(first);
         run(flow(words.source().stream()), sink);
         words.append(second);
-        words.table.newRewrite().deleteFile(first).deleteFile(second).addFile(words.words(0, 4)).commit();
+        words.table
+                .newRewrite()
+                .deleteFile(first)
+                .deleteFile(second)
+                .addFile(words.words(0, 4))
+                .commit();
         run(flow(words.source().stream()), sink);
         words.table.newAppend().commit();
         words.table.newOverwrite().commit();

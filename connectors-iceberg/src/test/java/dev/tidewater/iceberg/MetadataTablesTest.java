@@ -36,7 +36,8 @@ class MetadataTablesTest {
 
     @BeforeEach
     void createTable() {
-        PartitionSpec spec = PartitionSpec.builderFor(SourceTable.WORDS).truncate("id", 10).build();
+        PartitionSpec spec =
+                PartitionSpec.builderFor(SourceTable.WORDS).truncate("id", 10).build();
         words = new SourceTable(directory, "t", SourceTable.WORDS, spec, Map.of());
         first = words.appendWords(0, 3);
         second = words.appendWords(10, 15);
@@ -67,14 +68,31 @@ class MetadataTablesTest {
                 Source source = words.source().metadata(type.name().toLowerCase(Locale.ROOT));
                 Discovery sent = SerializationUtil.deserializeFromBytes(
                         SerializationUtil.serializeToBytes(SourceTable.discover(source, null)));
-                sizes.put(type.name(), SourceTable.rowsOf(source, sent.backlog()).size());
+                sizes.put(
+                        type.name(), SourceTable.rowsOf(source, sent.backlog()).size());
             }
         }
 
         assertThat(sizes)
                 .containsAllEntriesOf(Map.of(
-                        "HISTORY", 3, "REFS", 1, "PARTITIONS", 2, "MANIFESTS", 3, "DELETE_FILES", 1, "ENTRIES", 3,
-                        "ALL_MANIFESTS", 6, "ALL_DATA_FILES", 2, "METADATA_LOG_ENTRIES", 4));
+                        "HISTORY",
+                        3,
+                        "REFS",
+                        1,
+                        "PARTITIONS",
+                        2,
+                        "MANIFESTS",
+                        3,
+                        "DELETE_FILES",
+                        1,
+                        "ENTRIES",
+                        3,
+                        "ALL_MANIFESTS",
+                        6,
+                        "ALL_DATA_FILES",
+                        2,
+                        "METADATA_LOG_ENTRIES",
+                        4));
         assertThatThrownBy(() -> words.source().metadata("file")).hasMessageContainingAll("'file'", "data_files");
         assertThatThrownBy(() -> words.source().atTag("v1").snapshots()).hasMessageContaining("at tag v1");
     }

@@ -71,7 +71,8 @@ class PushDownPropertiesTest {
                         .bucket("m", 2)
                         .build()
                 : PartitionSpec.unpartitioned();
-        try (SourceTable table = new SourceTable(directory, "t", SCHEMA, spec, Map.of("format-version", "3")).in(format)) {
+        try (SourceTable table =
+                new SourceTable(directory, "t", SCHEMA, spec, Map.of("format-version", "3")).in(format)) {
             List<Record> rows = fill(table, random, partitioned);
             Source source = table.source();
             List<Object>[] values = valuesOf(rows);
@@ -124,9 +125,8 @@ class PushDownPropertiesTest {
 
     /** Files of two rows, so that their bounds are tight; of one, where both would have to be of one partition. */
     private static List<Record> fill(SourceTable table, Random random, boolean partitioned) {
-        Flow parsing = SourceTable.flow(MemorySource.of(Schemas.parse(COLUMNS.stream()
-                .map(column -> nameOf(column) + " string")
-                .collect(Collectors.joining(", ")))));
+        Flow parsing = SourceTable.flow(MemorySource.of(Schemas.parse(
+                COLUMNS.stream().map(column -> nameOf(column) + " string").collect(Collectors.joining(", ")))));
         for (List<String> column : COLUMNS) {
             parsing = parsing.cast(nameOf(column), column.get(0).split(" ")[1]);
         }
@@ -160,8 +160,9 @@ class PushDownPropertiesTest {
         return switch (kind) {
             case 0, 1 -> predicate(random);
             case 2 -> "NOT (" + condition(random, depth - 1) + ")";
-            case 3 -> "(" + condition(random, depth - 1) + ")" + pick(random, " AND | OR ") + "("
-                    + condition(random, depth - 1) + ")";
+            case 3 ->
+                "(" + condition(random, depth - 1) + ")" + pick(random, " AND | OR ") + "("
+                        + condition(random, depth - 1) + ")";
             default -> "(" + condition(random, depth - 1) + ") " + pick(random, "IS TRUE|IS FALSE|IS NOT TRUE");
         };
     }
@@ -178,7 +179,10 @@ class PushDownPropertiesTest {
             case 3 -> name + " IS" + not + "DISTINCT FROM " + literal(random, column);
             case 4 -> "s" + not + "LIKE '" + pick(random, "a%|ab%|abc%|a_|%b|ab|😀%|é%|%|abcdefghijklmnopq%") + "'";
             case 5 -> literal(random, column) + comparison + name;
-            case 6 -> pick(random, "b|NULL|i + 0.5 > 1|ts > DATE '1970-01-01'|f < d|\"day\" > TIMESTAMP '1970-01-01 01:00:00'");
+            case 6 ->
+                pick(
+                        random,
+                        "b|NULL|i + 0.5 > 1|ts > DATE '1970-01-01'|f < d|\"day\" > TIMESTAMP '1970-01-01 01:00:00'");
             default -> name + comparison + literal(random, column);
         };
     }

@@ -111,7 +111,11 @@ class ResumingTest {
         words.append(file);
         try (Coordinator run = Coordinator.submit(words.flow().write(sink), true)) {
             run.claim();
-            words.table.newOverwrite().deleteFile(file).addFile(words.words(50, 51)).commit();
+            words.table
+                    .newOverwrite()
+                    .deleteFile(file)
+                    .addFile(words.words(50, 51))
+                    .commit();
 
             finish(run, run.claim());
         }

@@ -117,11 +117,15 @@ final class SourceTable implements AutoCloseable {
         try (Task task = Task.handingOver(flow(source), batch -> {
             for (int i = 0; i < batch.size(); i++) {
                 int row = i;
-                Object[] values = batch.columns().stream().map(column -> JavaValues.get(column, row)).toArray();
+                Object[] values = batch.columns().stream()
+                        .map(column -> JavaValues.get(column, row))
+                        .toArray();
                 rows.add(Row.of(batch.split(), batch.offsets().get(row), values));
             }
         })) {
-            task.assign(ranges.stream().map(range -> new Assignment(range, range.to(), Map.of())).toList());
+            task.assign(ranges.stream()
+                    .map(range -> new Assignment(range, range.to(), Map.of()))
+                    .toList());
             while (!task.isDone()) {
                 task.poll(Duration.ZERO);
             }
@@ -151,7 +155,8 @@ final class SourceTable implements AutoCloseable {
 
     /** A file of {@link #WORDS} that is not yet in the table. */
     DataFile words(long from, long to) {
-        return file(LongStream.range(from, to).mapToObj(id -> record(id, "w" + id)).toList());
+        return file(
+                LongStream.range(from, to).mapToObj(id -> record(id, "w" + id)).toList());
     }
 
     /** Returns the snapshot's id. */
@@ -175,7 +180,8 @@ final class SourceTable implements AutoCloseable {
     }
 
     void expire(long... snapshots) {
-        LongStream.of(snapshots).forEach(id -> table.expireSnapshots().expireSnapshotId(id).commit());
+        LongStream.of(snapshots)
+                .forEach(id -> table.expireSnapshots().expireSnapshotId(id).commit());
     }
 
     /** Takes rows of one partition. */
@@ -211,8 +217,9 @@ final class SourceTable implements AutoCloseable {
             }
             deletes = writer.result().deleteFiles().get(0);
         } else {
-            PositionDeleteWriter<Record> writer =
-                    writers().build().newPositionDeleteWriter(outputs().newOutputFile(), table.spec(), file.partition());
+            PositionDeleteWriter<Record> writer = writers()
+                    .build()
+                    .newPositionDeleteWriter(outputs().newOutputFile(), table.spec(), file.partition());
             try (writer) {
                 LongStream.of(positions)
                         .forEach(position ->

@@ -47,7 +47,8 @@ class IcebergSourceTest {
 
         try (Job job = FlinkEngine.on(environment)
                 .start(copy(FlinkTables.source(tables, rows)).write(numbers.sink))) {
-            Eventually.until(job, "the contents are in", () -> numbers.sink.rows().size() >= 10);
+            Eventually.until(
+                    job, "the contents are in", () -> numbers.sink.rows().size() >= 10);
             append(10);
             Eventually.until(job, "the append is in", () -> numbers.sink.rows().size() >= 20);
         }

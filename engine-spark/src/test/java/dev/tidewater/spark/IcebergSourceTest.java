@@ -51,7 +51,8 @@ class IcebergSourceTest {
     @Test
     void aStreamingDatasetHasEachRowOnce() throws Exception {
         append();
-        Flow flow = Pipeline.named("rows").read(lake().table("db.numbers").stream()).drop("word");
+        Flow flow =
+                Pipeline.named("rows").read(lake().table("db.numbers").stream()).drop("word");
         StreamingQuery query = SparkTables.stream(SPARK, flow)
                 .writeStream()
                 .format("memory")

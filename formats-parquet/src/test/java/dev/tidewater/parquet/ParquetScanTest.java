@@ -36,7 +36,8 @@ class ParquetScanTest {
         try (Sample ours = Sample.random(seed, 1);
                 Sample theirs = ours.writtenByIceberg()) {
             for (Sample sample : List.of(ours, theirs)) {
-                int first = random.nextBoolean() ? 0 : random.nextInt(sample.rows().size());
+                int first =
+                        random.nextBoolean() ? 0 : random.nextInt(sample.rows().size());
                 for (Types.NestedField field : sample.schema().columns()) {
                     Optional<ParquetScan> scan = open(sample, field, new ParquetScan.Range(0, Long.MAX_VALUE, first));
                     if (scan.isEmpty()) {
@@ -68,7 +69,8 @@ class ParquetScanTest {
                 ParquetScan.Range range = new ParquetScan.Range(size * part / 7, size / 7, 0);
                 List<Object> expected = new ArrayList<>();
                 try (CloseableIterable<Record> reader = org.apache.iceberg.parquet.Parquet.read(
-                                org.apache.iceberg.Files.localInput(sample.path().toFile()))
+                                org.apache.iceberg.Files.localInput(
+                                        sample.path().toFile()))
                         .project(schema)
                         .split(range.start(), range.length())
                         .createReaderFunc(type -> GenericParquetReaders.buildReader(schema, type))
@@ -92,7 +94,8 @@ class ParquetScanTest {
             Types.NestedField renamedAndWidened = Types.NestedField.optional(id, "s", Types.LongType.get());
             Types.NestedField addedAgain = Types.NestedField.optional(99, "a", Types.IntegerType.get());
 
-            assertThat(values(open(sample, renamedAndWidened, ALL).orElseThrow(), 0)).containsExactly(7L);
+            assertThat(values(open(sample, renamedAndWidened, ALL).orElseThrow(), 0))
+                    .containsExactly(7L);
             assertThat(open(sample, addedAgain, ALL).orElseThrow().fields()).isEmpty();
             assertThat(open(sample, schema.findField("s"), ALL)).isPresent();
             assertThat(open(sample, schema.select("s.y").findField("s"), ALL)).isEmpty();
@@ -108,9 +111,12 @@ class ParquetScanTest {
         try (Sample sample = Sample.of(schema, rows, plain, new Random(1))) {
             byte[] bytes = Files.readAllBytes(sample.path());
             bytes[new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1).indexOf("marker")] = (byte) 0xFF;
-            ParquetScan scan = ParquetScan.open(new InMemory(bytes), schema.columns(), ALL).orElseThrow();
+            ParquetScan scan =
+                    ParquetScan.open(new InMemory(bytes), schema.columns(), ALL).orElseThrow();
 
-            assertThatThrownBy(scan::next).isInstanceOf(PipelineException.class).hasMessageStartingWith("Cannot read sample");
+            assertThatThrownBy(scan::next)
+                    .isInstanceOf(PipelineException.class)
+                    .hasMessageStartingWith("Cannot read sample");
         }
     }
 

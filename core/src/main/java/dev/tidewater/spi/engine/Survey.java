@@ -21,7 +21,9 @@ public record Survey(@Nullable SourcePosition from, Discovery found) implements 
     boolean holdsFor(Optional<SourcePosition> position) {
         return from == null
                 ? position.isEmpty()
-                : position.isPresent() && position.get().identity().equals(from.identity()) && knowsSplitsOf(position.get());
+                : position.isPresent()
+                        && position.get().identity().equals(from.identity())
+                        && knowsSplitsOf(position.get());
     }
 
     /** Another run may have begun splits that hold some of the same records as those found here. */

@@ -67,7 +67,8 @@ final class FileAccess implements Serializable {
         return table.schemas().values().stream()
                 .filter(schema -> schema.findField(fieldId) != null)
                 .max(Comparator.comparingInt(Schema::schemaId))
-                .map(schema -> TypeUtil.select(schema, Set.of(fieldId)).columns().get(0))
+                .map(schema ->
+                        TypeUtil.select(schema, Set.of(fieldId)).columns().get(0))
                 .orElseThrow(() -> new IllegalStateException(
                         "An equality delete names field " + fieldId + ", which none of the table's schemas has"));
     }

@@ -60,7 +60,7 @@ final class MetadataSource implements Source {
                 .findAny()
                 .orElseThrow(() -> new PipelineException("'" + table + "' is not among the metadata tables that can"
                         + " be read: " + readable.toString().toLowerCase(Locale.ROOT)));
-        if (!version.equals(Version.MAIN) && !OF_ONE_SNAPSHOT.contains(type)) {
+        if (!version.equals(Version.Branch.MAIN) && !OF_ONE_SNAPSHOT.contains(type)) {
             throw new PipelineException(
                     "The metadata table " + kind() + " covers all snapshots, so it cannot be read " + version);
         }
@@ -84,7 +84,7 @@ final class MetadataSource implements Source {
 
     @Override
     public String toString() {
-        return "the " + kind() + " of Iceberg table " + name + (version.equals(Version.MAIN) ? "" : " " + version);
+        return "the " + kind() + " of Iceberg table " + name + (version.equals(Version.Branch.MAIN) ? "" : " " + version);
     }
 
     private String kind() {
@@ -110,7 +110,8 @@ final class MetadataSource implements Source {
             return loader.withTable(shape(), table -> {
                 String identity = shape().tableUuid() + "#" + kind();
                 stored.ifPresent(position -> Progress.requireSameTable(position, identity, MetadataSource.this));
-                String current = ((HasTableOperations) table).operations().current().metadataFileLocation();
+                String current =
+                        ((HasTableOperations) table).operations().current().metadataFileLocation();
                 String pinned = stored.map(position -> position.identity().get(METADATA_FILE))
                         .orElse(current);
                 Map<String, Long> offsets = stored.map(SourcePosition::offsets).orElse(Map.of());
@@ -151,7 +152,7 @@ final class MetadataSource implements Source {
             }
             // One thread, so that rows come in the same order every time.
             TableScan scan = metadata.newScan().planWith(new SameThreadExecutor());
-            Snapshot snapshot = version.equals(Version.MAIN) ? null : version.in(table, name);
+            Snapshot snapshot = version.equals(Version.Branch.MAIN) ? null : version.in(table, name);
             try (CloseableIterable<FileScanTask> planned =
                     (snapshot == null ? scan : scan.useSnapshot(snapshot.snapshotId())).planFiles()) {
                 List<DataTask> tasks = new ArrayList<>();

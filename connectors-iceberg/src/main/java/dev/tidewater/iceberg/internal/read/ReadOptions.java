@@ -5,7 +5,7 @@ import java.io.Serializable;
 
 /** What the user said of how to read a table. */
 record ReadOptions(Version version, Start start, long afterSnapshot, boolean skipsChanges) implements Serializable {
-    static final ReadOptions DEFAULT = new ReadOptions(Version.MAIN, Start.BOUNDED, 0, false);
+    static final ReadOptions DEFAULT = new ReadOptions(Version.Branch.MAIN, Start.BOUNDED, 0, false);
 
     enum Start {
         BOUNDED,
@@ -26,7 +26,7 @@ record ReadOptions(Version version, Start start, long afterSnapshot, boolean ski
     }
 
     ReadOptions at(Version chosen) {
-        if (!version.equals(Version.MAIN)) {
+        if (!version.equals(Version.Branch.MAIN)) {
             throw new PipelineException("A table cannot be read both " + version + " and " + chosen);
         }
         return new ReadOptions(chosen, start, afterSnapshot, skipsChanges);
@@ -43,14 +43,13 @@ record ReadOptions(Version version, Start start, long afterSnapshot, boolean ski
     /** What follows the table's name in the plan. */
     @Override
     public String toString() {
-        String stream =
-                switch (start) {
-                    case BOUNDED -> "";
-                    case CONTENTS -> ", as a stream";
-                    case NOW -> ", as a stream from now";
-                    case AFTER_SNAPSHOT -> ", as a stream after snapshot " + afterSnapshot;
-                };
-        return (version.equals(Version.MAIN) ? "" : " " + version)
+        String stream = switch (start) {
+            case BOUNDED -> "";
+            case CONTENTS -> ", as a stream";
+            case NOW -> ", as a stream from now";
+            case AFTER_SNAPSHOT -> ", as a stream after snapshot " + afterSnapshot;
+        };
+        return (version.equals(Version.Branch.MAIN) ? "" : " " + version)
                 + stream
                 + (skipsChanges ? ", skipping deletes and overwrites" : "");
     }

@@ -40,9 +40,12 @@ record Scan(TableName name, ReadOptions options, Shape whole, Shape projected, E
 
     @Override
     public String toString() {
-        String columns = schema().columns().stream().map(Types.NestedField::name).collect(Collectors.joining(", "));
+        String columns =
+                schema().columns().stream().map(Types.NestedField::name).collect(Collectors.joining(", "));
         return "Iceberg table " + name + options
                 + (projected.equals(whole) ? "" : ", only columns [" + columns + "]")
-                + (filter.op() == Expression.Operation.TRUE ? "" : ", only files that may hold " + FilterText.of(filter));
+                + (filter.op() == Expression.Operation.TRUE
+                        ? ""
+                        : ", only files that may hold " + FilterText.of(filter));
     }
 }

@@ -22,7 +22,8 @@ record Shape(String tableUuid, Schema schema) implements Serializable {
 
     /** Format version 1 allows a table to have none. */
     static String uuidOf(Table table) {
-        return String.valueOf(((HasTableOperations) table).operations().current().uuid());
+        return String.valueOf(
+                ((HasTableOperations) table).operations().current().uuid());
     }
 
     /** Keeps these top-level columns, in the schema's order. */
@@ -30,7 +31,9 @@ record Shape(String tableUuid, Schema schema) implements Serializable {
         List<Types.NestedField> kept = schema.columns().stream()
                 .filter(column -> columns.contains(column.name()))
                 .toList();
-        return kept.size() == schema.columns().size() ? this : new Shape(tableUuid, new Schema(schema.schemaId(), kept));
+        return kept.size() == schema.columns().size()
+                ? this
+                : new Shape(tableUuid, new Schema(schema.schemaId(), kept));
     }
 
     void requireSupportedTypes(TableName name) {

@@ -14,8 +14,7 @@ import java.util.regex.Pattern;
 record Step(String from, long to, int parts, String digest) {
     static final String NOTHING = "start";
 
-    private static final Pattern ID =
-            Pattern.compile("(start|-?\\d+)\\.\\.(-?\\d+)/(\\w+)/\\d+of(\\d+)/(\\d+)");
+    private static final Pattern ID = Pattern.compile("(start|-?\\d+)\\.\\.(-?\\d+)/(\\w+)/\\d+of(\\d+)/(\\d+)");
 
     /** The step that a split belongs to, unless it is another source's. */
     static Optional<Step> of(String split) {

@@ -80,8 +80,9 @@ record StepPlanner(Table table, Scan scan) {
     private List<FileScanTask> files(String from, Snapshot to, Expression wanted) {
         Schema written = SnapshotUtil.schemaFor(table, to.snapshotId());
         scan.projected().requireFits(written, scan.name());
-        Expression filter =
-                meansTheSame(wanted, written) && meansTheSame(wanted, table.schema()) ? wanted : Expressions.alwaysTrue();
+        Expression filter = meansTheSame(wanted, written) && meansTheSame(wanted, table.schema())
+                ? wanted
+                : Expressions.alwaysTrue();
         // With residuals, Iceberg also leaves out equality deletes whose other columns do not match the filter.
         try (CloseableIterable<FileScanTask> planned = from.equals(Step.NOTHING)
                 ? table.newScan()

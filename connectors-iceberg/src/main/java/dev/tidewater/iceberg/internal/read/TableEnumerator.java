@@ -171,7 +171,8 @@ final class TableEnumerator implements SplitEnumerator {
         private boolean isOnTheWay(Step step, Snapshot head) {
             return Stream.concat(Stream.of(idOf(head)), unvisited.stream().map(Step::from))
                     .map(Long::parseLong)
-                    .allMatch(later -> table.snapshot(later) != null && SnapshotUtil.isAncestorOf(table, later, step.to()));
+                    .allMatch(later ->
+                            table.snapshot(later) != null && SnapshotUtil.isAncestorOf(table, later, step.to()));
         }
 
         /** A step that had no progress when a later one had is not on record. */

@@ -13,8 +13,6 @@ import org.jspecify.annotations.Nullable;
 
 /** Which of a table's snapshots the user wants to read up to. */
 sealed interface Version extends Serializable {
-    Version MAIN = new Branch(SnapshotRef.MAIN_BRANCH);
-
     /** Returns null for a main branch that has had no commit yet. */
     @Nullable
     Snapshot in(Table table, TableName name);
@@ -27,13 +25,16 @@ sealed interface Version extends Serializable {
     private static Snapshot ofRef(Table table, TableName name, String kind, String ref) {
         Snapshot snapshot = table.snapshot(ref);
         if (snapshot == null) {
-            throw new PipelineException("Table " + name + " has no " + kind + " '" + ref
-                    + "'. Its branches and tags are " + new TreeSet<>(table.refs().keySet()));
+            throw new PipelineException(
+                    "Table " + name + " has no " + kind + " '" + ref + "'. Its branches and tags are "
+                            + new TreeSet<>(table.refs().keySet()));
         }
         return snapshot;
     }
 
     record Branch(String branch) implements Version {
+        static final Branch MAIN = new Branch(SnapshotRef.MAIN_BRANCH);
+
         @Override
         public @Nullable Snapshot in(Table table, TableName name) {
             return branch.equals(SnapshotRef.MAIN_BRANCH)
@@ -90,7 +91,8 @@ sealed interface Version extends Serializable {
                         + (table.history().isEmpty()
                                 ? ""
                                 : ". Its history begins at "
-                                        + Instant.ofEpochMilli(table.history().get(0).timestampMillis())));
+                                        + Instant.ofEpochMilli(
+                                                table.history().get(0).timestampMillis())));
             }
             return new Id(snapshotId).in(table, name);
         }

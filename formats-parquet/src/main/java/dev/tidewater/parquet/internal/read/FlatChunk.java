@@ -66,13 +66,12 @@ final class FlatChunk {
         Type type = field.type();
         boolean sameUnit = stored.nanosPerUnit() == 0
                 || stored.nanosPerUnit() == (type.typeId() == Type.TypeID.TIMESTAMP_NANO ? 1 : Stored.MICROS);
-        boolean sameForm =
-                switch (leaf.element().type) {
-                    case INT96 -> false;
-                    case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
-                        type.typeId() != Type.TypeID.DECIMAL && type.typeId() != Type.TypeID.FLOAT;
-                    default -> !stored.unsigned();
-                };
+        boolean sameForm = switch (leaf.element().type) {
+            case INT96 -> false;
+            case BYTE_ARRAY, FIXED_LEN_BYTE_ARRAY ->
+                type.typeId() != Type.TypeID.DECIMAL && type.typeId() != Type.TypeID.FLOAT;
+            default -> !stored.unsigned();
+        };
         return stored.type().equals(type)
                 && sameUnit
                 && sameForm
