@@ -84,7 +84,8 @@ final class MetadataSource implements Source {
 
     @Override
     public String toString() {
-        return "the " + kind() + " of Iceberg table " + name + (version.equals(Version.Branch.MAIN) ? "" : " " + version);
+        return "the " + kind() + " of Iceberg table " + name
+                + (version.equals(Version.Branch.MAIN) ? "" : " " + version);
     }
 
     private String kind() {
