@@ -29,7 +29,7 @@ record Binder(FileInput file, Footer footer, RowGroup group, boolean isProjectio
         return struct("", footer.root(), schema, true);
     }
 
-    private FieldReader field(String path, Shape shape, Types.NestedField field) throws IOException {
+    FieldReader field(String path, Shape shape, Types.NestedField field) throws IOException {
         Type target = field.type();
         if (shape instanceof Shape.Struct struct && target.isStructType()) {
             return struct(path, struct, target.asStructType(), field.isRequired());
