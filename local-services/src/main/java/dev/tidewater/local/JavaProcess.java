@@ -12,7 +12,9 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
 import java.util.stream.Stream;
@@ -51,7 +53,7 @@ public final class JavaProcess implements AutoCloseable {
 
     /** Describes a run of {@code mainClass} on a class path written as for {@code java -cp}. */
     public static Command of(String mainClass, String classPath) {
-        return new Command(mainClass, classPath, List.of(), List.of());
+        return new Command(mainClass, classPath, List.of(), List.of(), Map.of());
     }
 
     /** The operating system's id of the process. */
@@ -184,12 +186,14 @@ public final class JavaProcess implements AutoCloseable {
         private final String classPath;
         private final List<String> flags;
         private final List<String> arguments;
+        private final Map<String, String> environment;
 
-        private Command(String mainClass, String classPath, List<String> flags, List<String> arguments) {
+        private Command(String mainClass, String classPath, List<String> flags, List<String> arguments, Map<String, String> environment) {
             this.mainClass = mainClass;
             this.classPath = classPath;
             this.flags = flags;
             this.arguments = arguments;
+            this.environment = environment;
         }
 
         /** Adds JVM flags. */
@@ -199,7 +203,7 @@ public final class JavaProcess implements AutoCloseable {
 
         /** Adds JVM flags. */
         public Command flags(List<String> more) {
-            return new Command(mainClass, classPath, concat(flags, more), arguments);
+            return new Command(mainClass, classPath, concat(flags, more), arguments, environment);
         }
 
         /** Adds arguments for the main method. */
@@ -209,7 +213,14 @@ public final class JavaProcess implements AutoCloseable {
 
         /** Adds arguments for the main method. */
         public Command arguments(List<String> more) {
-            return new Command(mainClass, classPath, flags, concat(arguments, more));
+            return new Command(mainClass, classPath, flags, concat(arguments, more), environment);
+        }
+
+        /** Sets an environment variable, besides those of this JVM. */
+        public Command environment(String name, String value) {
+            Map<String, String> more = new HashMap<>(environment);
+            more.put(name, value);
+            return new Command(mainClass, classPath, flags, arguments, Map.copyOf(more));
         }
 
         /** Starts the process on this JVM's Java, appending its standard output and error to {@code logFile}. */
@@ -223,6 +234,7 @@ public final class JavaProcess implements AutoCloseable {
             ProcessBuilder builder = new ProcessBuilder(line)
                     .redirectErrorStream(true)
                     .redirectOutput(Redirect.appendTo(logFile.toFile()));
+            builder.environment().putAll(environment);
             return new JavaProcess(mainClass, launch(builder), logFile);
         }
 
