@@ -3,6 +3,7 @@ package dev.tidewater.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.Source;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
@@ -72,7 +73,7 @@ class CommitFaultsTest {
         Faults second = Faults.create();
         Fault reading = second.at(Step.READ).hold();
 
-        try (Job job = engine.start(OrdersStream.pipeline(second.around(orders.source()), orders.sink()))) {
+        try (Job job = engine.start(OrdersStream.pipeline(second.around((Source) orders.source()), orders.sink()))) {
             assertThat(late.arrive()).isFalse();
             reading.heal();
             Eventually.until(job, "all is committed", orders::isAllCommitted);
@@ -172,6 +173,6 @@ class CommitFaultsTest {
     }
 
     private Pipeline faulty() {
-        return OrdersStream.pipeline(faults.around(orders.source()), faults.around(orders.sink()));
+        return OrdersStream.pipeline(faults.around((Source) orders.source()), faults.around(orders.sink()));
     }
 }
