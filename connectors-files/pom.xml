@@ -26,6 +26,12 @@
       <groupId>com.github.luben</groupId>
       <artifactId>zstd-jni</artifactId>
     </dependency>
+    <!-- Only those who use S3 add it. -->
+    <dependency>
+      <groupId>org.apache.iceberg</groupId>
+      <artifactId>iceberg-aws-bundle</artifactId>
+      <scope>provided</scope>
+    </dependency>
 
     <dependency>
       <groupId>dev.tidewater</groupId>
@@ -45,11 +51,6 @@
     <dependency>
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-local-services</artifactId>
-      <scope>test</scope>
-    </dependency>
-    <dependency>
-      <groupId>org.apache.iceberg</groupId>
-      <artifactId>iceberg-aws-bundle</artifactId>
       <scope>test</scope>
     </dependency>
     <dependency>

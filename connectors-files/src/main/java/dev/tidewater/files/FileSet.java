@@ -2,6 +2,7 @@ package dev.tidewater.files;
 
 import dev.tidewater.FileFormat;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Sink;
 import dev.tidewater.Source;
 import dev.tidewater.files.internal.FileEnumerator;
 import dev.tidewater.files.internal.FileReader;
@@ -9,7 +10,9 @@ import dev.tidewater.files.internal.Inputs;
 import dev.tidewater.files.internal.Location;
 import dev.tidewater.files.internal.Progress;
 import dev.tidewater.files.internal.ReadOptions;
+import dev.tidewater.files.internal.WriteOptions;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
@@ -29,8 +32,10 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>Each file is loaded once: a later run of the same pipeline reads only new files, and stops if one that it has
  * loaded has changed. Files whose names end in {@code .gz} or {@code .zst} are decompressed.
+ *
+ * <p>As a sink it adds files to a folder, exactly once; see {@link FileSink}.
  */
-public final class FileSet implements Source {
+public final class FileSet implements Source, Sink {
     private static final long serialVersionUID = 1L;
     private static final Duration DEFAULT_QUIET_TIME = Duration.ofSeconds(5);
 
@@ -104,6 +109,26 @@ public final class FileSet implements Source {
         return new FileSet(location, format, options.watching(quietTime));
     }
 
+    /** As a sink, see {@link FileSink#compressed}. */
+    public FileSink compressed(Compression compression) {
+        return sink().compressed(compression);
+    }
+
+    /** As a sink, see {@link FileSink#targetFileSize}. */
+    public FileSink targetFileSize(long bytes) {
+        return sink().targetFileSize(bytes);
+    }
+
+    /** As a sink, see {@link FileSink#overwrite}. */
+    public FileSink overwrite() {
+        return sink().overwrite();
+    }
+
+    @Override
+    public SinkCommitter openCommitter(String pipeline, Schema input) {
+        return sink().openCommitter(pipeline, input);
+    }
+
     @Override
     public Schema schema() {
         return decoder().schema();
@@ -127,6 +152,13 @@ public final class FileSet implements Source {
     @Override
     public String toString() {
         return "FileSet(" + location + ")" + (format == null ? "" : ".format(" + format + ")") + options;
+    }
+
+    private FileSink sink() {
+        if (!options.equals(ReadOptions.DEFAULTS)) {
+            throw new PipelineException(this + " cannot be written, because " + options + " is for reading.");
+        }
+        return new FileSink(location, format, WriteOptions.DEFAULTS);
     }
 
     private synchronized FileDecoder decoder() {

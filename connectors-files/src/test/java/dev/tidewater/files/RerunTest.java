@@ -154,7 +154,7 @@ class RerunTest {
         Faults faults = Faults.create();
         faults.at(Step.READ).after(200).once().failTransiently();
         Pipeline pipeline = Pipeline.named("files")
-                .read(faults.around(files().watch(Duration.ZERO)))
+                .read(faults.around((Source) files().watch(Duration.ZERO)))
                 .write(sink)
                 .commitEvery(Duration.ofMillis(50));
         try (Job job = EmbeddedEngine.create().start(pipeline)) {

@@ -63,7 +63,7 @@ class SplittingTest {
                         .collect(Collectors.joining("", "id,note\n", "")));
         MemorySink sink = MemorySink.create();
         Faults faults = Faults.create();
-        Source source = faults.around(FileSet.at(folder).format(Csv.withHeader()));
+        Source source = faults.around((Source) FileSet.at(folder).format(Csv.withHeader()));
         EmbeddedEngine.create()
                 .parallelism(6)
                 .run(Pipeline.named("large").read(source).write(sink));

@@ -3,6 +3,7 @@ package dev.tidewater.parquet;
 import dev.tidewater.FileFormat;
 import dev.tidewater.parquet.internal.read.ParquetFiles;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileEncoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.value.Schemas;
 import java.util.List;
@@ -11,7 +12,8 @@ import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
- * Parquet files from any writer. Fields are matched by name, whether or not they have ids.
+ * Parquet files from any writer. Fields are matched by name, whether or not they have ids. A sink writes all columns, or
+ * the declared ones.
  *
  * <pre>{@code
  * FileSet.at("trips/").format(Parquet.files())
@@ -42,6 +44,11 @@ public final class Parquet implements FileFormat {
     @Override
     public FileDecoder decoderFor(Supplier<List<FileInput>> files) {
         return declared == null ? ParquetFiles.covering(files.get()) : new ParquetFiles(declared, true);
+    }
+
+    @Override
+    public FileEncoder encoderFor(Schema input) {
+        return new ParquetEncoder(declared == null ? input : declared, input);
     }
 
     @Override

@@ -5,12 +5,14 @@ import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileEncoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.CsvDecoder;
 import dev.tidewater.text.internal.CsvEncoder;
 import dev.tidewater.text.internal.CsvFiles;
 import dev.tidewater.text.internal.CsvOptions;
 import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.CsvFileRows;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
@@ -133,6 +135,11 @@ public final class Csv implements Format, FileFormat {
         return CsvFiles.of(
                 new CsvOptions(CsvOptions.Columns.BY_POSITION, declaration.forReading(this), separator, null, false),
                 files);
+    }
+
+    @Override
+    public FileEncoder encoderFor(Schema input) {
+        return CsvFileRows.encoder(encoder(input), separator, false);
     }
 
     @Override

@@ -1,16 +1,22 @@
 package dev.tidewater.text;
 
 import dev.tidewater.FileFormat;
+import dev.tidewater.PipelineException;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileEncoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.CsvDecoder;
+import dev.tidewater.text.internal.CsvEncoder;
 import dev.tidewater.text.internal.CsvFiles;
 import dev.tidewater.text.internal.CsvOptions;
 import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.CsvFileRows;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Objects;
 import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
 
 /**
  * CSV files whose first row names the columns; see {@link Csv#withHeader()}.
@@ -92,6 +98,18 @@ public final class CsvWithHeader implements FileFormat {
     @Override
     public FileDecoder decoderFor(Supplier<List<FileInput>> files) {
         return CsvFiles.of(options, files);
+    }
+
+    @Override
+    public FileEncoder encoderFor(Schema input) {
+        boolean hasTypes = isInferred() && !options.declared().takesAllColumns();
+        if (hasTypes || options.skipLines() != null || options.decimalComma()) {
+            throw new PipelineException(this + " cannot be written: types, skipLines and decimalComma are for reading."
+                    + " To choose the columns and their types, use Csv.withHeader(schema).");
+        }
+        char separator = Objects.requireNonNullElse(options.separator(), ',');
+        return CsvFileRows.encoder(
+                new CsvEncoder(options.declared().forWriting(input), separator, input), separator, true);
     }
 
     @Override

@@ -5,11 +5,13 @@ import dev.tidewater.Format;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.FileEncoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.Declaration;
 import dev.tidewater.text.internal.JsonDecoder;
 import dev.tidewater.text.internal.JsonEncoder;
 import dev.tidewater.text.internal.JsonFiles;
+import dev.tidewater.text.internal.LineEncoder;
 import dev.tidewater.text.internal.SkippedNames;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
@@ -100,6 +102,11 @@ public final class Json implements Format, FileFormat {
     @Override
     public FileDecoder decoderFor(Supplier<List<FileInput>> files) {
         return new JsonFiles(this, declaration.maxMessageBytes());
+    }
+
+    @Override
+    public FileEncoder encoderFor(Schema input) {
+        return new LineEncoder(encoder(input), ".jsonl", "");
     }
 
     @Override

@@ -22,6 +22,11 @@ final class S3Storage implements Storage {
     private final SupportsPrefixOperations io;
 
     S3Storage(Location location) {
+        this.location = location;
+        this.io = connect(location);
+    }
+
+    static SupportsPrefixOperations connect(Location location) {
         try {
             Class.forName("software.amazon.awssdk.services.s3.S3Client", false, CatalogUtil.class.getClassLoader());
         } catch (ClassNotFoundException e) {
@@ -30,8 +35,7 @@ final class S3Storage implements Storage {
                             + " version of Iceberg that is in use, to the class path.",
                     e);
         }
-        this.location = location;
-        this.io = (SupportsPrefixOperations)
+        return (SupportsPrefixOperations)
                 CatalogUtil.loadFileIO("org.apache.iceberg.aws.s3.S3FileIO", location.properties(), null);
     }
 
@@ -110,9 +114,13 @@ final class S3Storage implements Storage {
         return new StoredFile(object.location(), name, object.size(), modified, modified, Long.toString(modified));
     }
 
-    /** The SDK is the user's to add, so its exceptions are known by their methods. */
     private static PipelineException fault(Object place, Exception e) {
-        String message = "Cannot read " + place + ": " + e.getMessage();
+        return fault("read", place, e);
+    }
+
+    /** The SDK is the user's to add, so its exceptions are known by their methods. */
+    static PipelineException fault(String action, Object place, Exception e) {
+        String message = "Cannot " + action + " " + place + ": " + e.getMessage();
         for (Throwable cause = e; cause != null; cause = cause.getCause()) {
             DynMethods.UnboundMethod status = DynMethods.builder("statusCode")
                     .impl(cause.getClass())
