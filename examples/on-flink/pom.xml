@@ -11,9 +11,8 @@
   </parent>
 
   <artifactId>tidewater-examples-on-flink</artifactId>
-  <packaging>pom</packaging>
   <name>Tidewater examples on Flink</name>
-  <description>The class path of the examples with this engine, so that the others need not download it.</description>
+  <description>What the examples need on this engine, apart so that the others need not download it.</description>
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>

@@ -13,7 +13,11 @@ import java.util.regex.Pattern;
 
 /** The program behind {@code examples/run}. */
 public final class Examples {
-    private static final Map<String, Example> BY_NAME = Map.of("kafka-to-iceberg", KafkaToIceberg::run);
+    private static final Map<String, Example> BY_NAME = Map.of(
+            "kafka-to-iceberg", KafkaToIceberg::run,
+            "redpanda-to-iceberg", RedpandaToIceberg::run,
+            "kafka-relay", KafkaRelay::run,
+            "employees", Employees::run);
     private static final Pattern ENGINE_OPTION = Pattern.compile("--engine[ =](embedded|spark|flink)\\b");
 
     private Examples() {}
@@ -31,7 +35,12 @@ public final class Examples {
             return;
         }
         Path runs = Files.createDirectories(Path.of(args[0]));
-        example.run(Engine.named(engine), Files.createTempDirectory(runs, name + "-"), System.out);
+        try {
+            example.run(Engine.named(engine), Files.createTempDirectory(runs, name + "-"), System.out);
+        } catch (Environment.MissingVariableException e) {
+            System.err.println(e.getMessage());
+            System.exit(2);
+        }
     }
 
     private interface Example {

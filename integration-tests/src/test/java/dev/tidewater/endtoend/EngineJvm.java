@@ -33,6 +33,7 @@ enum EngineJvm {
                     File.pathSeparator,
                     ROOT.resolve("integration-tests/target/test-classes").toString(),
                     ROOT.resolve("examples/target/classes").toString(),
+                    ROOT.resolve(module).resolve("target/classes").toString(),
                     Files.readString(ROOT.resolve(module).resolve("target/classpath.txt"))
                             .strip());
             return JavaProcess.of(main.getName(), changeClassPath.apply(classPath))
