@@ -34,18 +34,19 @@ final class S3Folder implements Folder {
     private final S3Client client;
 
     S3Folder(Location location, FileIO connection) {
-        requireSupported(location);
         address = location.address() + "/";
         String[] parts = address.split("/", 4);
         bucket = parts[2];
         prefix = parts[3];
         io = (S3FileIO) connection;
+        requireSupported(location);
         client = call(() -> io.client(address));
     }
 
-    private static void requireSupported(Location location) {
+    private void requireSupported(Location location) {
         for (String name : location.properties().keySet()) {
             if (UNSUPPORTED.stream().anyMatch(name::startsWith)) {
+                io.close();
                 throw new PipelineException("Files cannot be written to " + location + " with the property '" + name
                         + "'. Set that on the bucket instead.");
             }
