@@ -52,7 +52,7 @@ class FileSinkSuiteTest {
         void startServer() {
             s3 = LocalS3.start();
             objects = new S3FileIO();
-                    objects.initialize(s3.properties());
+            objects.initialize(s3.properties());
         }
 
         @AfterAll

@@ -81,7 +81,8 @@ final class ParquetEncoder implements FileEncoder {
             boolean breaksSchema = fields.get(i).isRequired() && column.nullCount() > 0;
             for (int row = 0; breaksSchema && row < column.size(); row++) {
                 if (column.isNull(row)) {
-                    throw batch.badRecord(row, "field '" + fields.get(i).name() + "' is null, and is declared not null");
+                    throw batch.badRecord(
+                            row, "field '" + fields.get(i).name() + "' is null, and is declared not null");
                 }
             }
             columns.add(column);

@@ -188,7 +188,12 @@ public final class JavaProcess implements AutoCloseable {
         private final List<String> arguments;
         private final Map<String, String> environment;
 
-        private Command(String mainClass, String classPath, List<String> flags, List<String> arguments, Map<String, String> environment) {
+        private Command(
+                String mainClass,
+                String classPath,
+                List<String> flags,
+                List<String> arguments,
+                Map<String, String> environment) {
             this.mainClass = mainClass;
             this.classPath = classPath;
             this.flags = flags;

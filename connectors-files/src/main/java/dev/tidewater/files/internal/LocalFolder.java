@@ -100,8 +100,8 @@ final class LocalFolder implements Folder {
 
     @Override
     public void move(Map<String, String> targets) {
-        targets.forEach((from, to) ->
-                orIfMissing(root, () -> Files.move(root.resolve(from), root.resolve(to), ATOMIC_MOVE)));
+        targets.forEach(
+                (from, to) -> orIfMissing(root, () -> Files.move(root.resolve(from), root.resolve(to), ATOMIC_MOVE)));
         syncFoldersOf(targets.values());
         syncFoldersOf(targets.keySet());
     }

@@ -90,17 +90,19 @@ final class S3Folder implements Folder {
     public OptionalLong size(String path) {
         return orIfMissing(
                 OptionalLong.empty(),
-                () -> OptionalLong.of(client.headObject(head -> head.bucket(bucket).key(prefix + path))
-                        .contentLength()));
+                () -> OptionalLong.of(
+                        client.headObject(head -> head.bucket(bucket).key(prefix + path))
+                                .contentLength()));
     }
 
     @Override
     public List<String> list(String subfolder) {
         String start = prefix + subfolder + "/";
-        return call(() -> client.listObjectsV2Paginator(list -> list.bucket(bucket).prefix(start)).contents().stream()
-                .map(object -> object.key().substring(start.length()))
-                .filter(name -> !name.isEmpty())
-                .toList());
+        return call(
+                () -> client.listObjectsV2Paginator(list -> list.bucket(bucket).prefix(start)).contents().stream()
+                        .map(object -> object.key().substring(start.length()))
+                        .filter(name -> !name.isEmpty())
+                        .toList());
     }
 
     @Override

@@ -50,7 +50,8 @@ final class StagingWriter implements SinkWriter {
             if (file == null) {
                 String id = UUID.randomUUID().toString();
                 unflushed.add(plan.layout().staged(id));
-                file = new OpenFile(folder, plan.layout(), id, encoder, plan.options().compression());
+                file = new OpenFile(
+                        folder, plan.layout(), id, encoder, plan.options().compression());
             }
             file.write(batch, memoryLimit.getAsLong());
             if (file.estimatedBytes() >= plan.options().targetBytes()) {
