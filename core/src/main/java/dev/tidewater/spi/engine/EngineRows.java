@@ -23,8 +23,7 @@ import java.util.function.Predicate;
  */
 public abstract class EngineRows implements Source {
     private static final long serialVersionUID = 1L;
-    // The id of the one split, whose offset is the number of deliveries so far.
-    /** The one split of such a source, by which a sink can tell that staged output may outlive a claim. */
+    /** The one split, whose offset counts deliveries. By it a sink knows that staged output may outlive a claim. */
     public static final String DELIVERIES = "deliveries";
     private static final Map<String, String> IDENTITY = Map.of("kind", "engine rows");
 
