@@ -10,7 +10,8 @@ public interface Host {
     static Host find() {
         return ServiceLoader.load(Host.class)
                 .findFirst()
-                .orElse((name, catalog, sql, out) -> out.println("To query it in SQL, add --engine spark or --engine flink."));
+                .orElse((name, catalog, sql, out) ->
+                        out.println("To query it in SQL, add --engine spark or --engine flink."));
     }
 
     /** Prints the result of a query in the engine's own SQL, in which the catalog goes by this name. */

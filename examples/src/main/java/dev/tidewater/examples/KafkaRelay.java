@@ -45,8 +45,9 @@ final class KafkaRelay {
                 .map(messages::mapText)
                 .orElse(messages)
                 .write(kafka.topic(to).format(Text.utf8()))
-                .commitEvery(Duration.ofSeconds(
-                        Environment.optional("COMMIT_SECONDS").map(Long::parseLong).orElse(1L)));
+                .commitEvery(Duration.ofSeconds(Environment.optional("COMMIT_SECONDS")
+                        .map(Long::parseLong)
+                        .orElse(1L)));
     }
 
     private static Optional<UserFunction> function() {

@@ -29,7 +29,7 @@ final class Servers implements AutoCloseable {
                         uri,
                         Environment.required("POLARIS_CATALOG", "the name of a catalog in Polaris"),
                         Environment.required("POLARIS_CLIENT_ID", "the id of a client"),
- Environment.required("POLARIS_CLIENT_SECRET", "the secret of that client")))
+                        Environment.required("POLARIS_CLIENT_SECRET", "the secret of that client")))
                 .orElseGet(this::startCatalog);
     }
 
@@ -51,6 +51,7 @@ final class Servers implements AutoCloseable {
         stops.push(s3::close);
         LocalRestCatalog rest = LocalRestCatalog.startLikePolaris(s3);
         stops.push(rest::close);
-        return IcebergCatalog.polaris(rest.uri(), PolarisRules.WAREHOUSE, PolarisRules.CLIENT_ID, PolarisRules.CLIENT_SECRET);
+        return IcebergCatalog.polaris(
+                rest.uri(), PolarisRules.WAREHOUSE, PolarisRules.CLIENT_ID, PolarisRules.CLIENT_SECRET);
     }
 }

@@ -3,12 +3,12 @@ package dev.tidewater.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidewater.Source;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
+import dev.tidewater.Source;
 import dev.tidewater.TakenOverException;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.iceberg.CatalogConnection;

@@ -141,7 +141,7 @@ class ExamplesTest {
                     .environment("POLARIS_URI", catalog.uri())
                     .environment("POLARIS_CATALOG", PolarisRules.WAREHOUSE)
                     .environment("POLARIS_CLIENT_ID", PolarisRules.CLIENT_ID)
-.environment("POLARIS_CLIENT_SECRET", PolarisRules.CLIENT_SECRET));
+                    .environment("POLARIS_CLIENT_SECRET", PolarisRules.CLIENT_SECRET));
 
             assertThat(output)
                     .containsIgnoringCase(engine + " SQL> SELECT")
