@@ -16,6 +16,7 @@ import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.TransactionalSink;
 import java.time.Duration;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
@@ -236,7 +237,7 @@ public final class Coordinator implements AutoCloseable {
         TaskSpec tasks =
                 new TaskSpec(pipeline.flow(), ledger.writers(), position().generation());
         retries.limit(submission.retryLimit());
-        List<Assignment> work = splits.plan(claimed, found, submission.ends());
+        List<Assignment> work = splits.plan(claimed, found, endsWith(found));
         Survey frozen = submission.frozen();
         bounded = frozen != null || found.complete();
         unfinished.clear();
@@ -248,6 +249,17 @@ public final class Coordinator implements AutoCloseable {
             ledger.commit(overwrite.complete());
         }
         return new Claim(tasks, work, bounded);
+    }
+
+    // A second survey may cut the same rows into other splits than the frozen one did, and they must still be read.
+    private @Nullable Map<String, Long> endsWith(Discovery found) {
+        Map<String, Long> frozen = submission.ends();
+        if (frozen == null || submission.pipeline().sink().isOverwrite()) {
+            return frozen;
+        }
+        Map<String, Long> ends = new HashMap<>(found.limits());
+        ends.putAll(frozen);
+        return ends;
     }
 
     private void noteProgress(List<SplitRange> ranges) {
