@@ -45,6 +45,7 @@ public final class LocalKafka implements AutoCloseable {
     private final boolean temporary;
     private final String brokerAddress;
     private final String controllerAddress;
+    private final SecureListener secureListener;
 
     private JavaProcess broker;
     private @Nullable Admin admin;
@@ -54,9 +55,10 @@ public final class LocalKafka implements AutoCloseable {
         this.options = options;
         this.directory = directory.toAbsolutePath();
         this.temporary = temporary;
-        List<String> addresses = Loopback.freeAddresses(2);
+        List<String> addresses = Loopback.freeAddresses(3);
         this.brokerAddress = addresses.get(0);
         this.controllerAddress = addresses.get(1);
+        this.secureListener = new SecureListener(addresses.get(2), this.directory, options.passwords);
         this.broker = launch();
     }
 
@@ -72,7 +74,7 @@ public final class LocalKafka implements AutoCloseable {
 
     /** The default options, from which to start a broker with others. */
     public static Options options() {
-        return new Options(Map.of(), JavaProcess.QUICK_START);
+        return new Options(Map.of(), Map.of(), JavaProcess.QUICK_START);
     }
 
     /**
@@ -90,6 +92,19 @@ public final class LocalKafka implements AutoCloseable {
     /** The value for a client's {@code bootstrap.servers}. It stays the same across {@link #restart()}. */
     public String bootstrapServers() {
         return brokerAddress;
+    }
+
+    /** The {@code bootstrap.servers} of the listener with SASL and TLS, which {@link Options#user} turns on. */
+    public String secureServers() {
+        if (options.passwords.isEmpty()) {
+            throw new IllegalStateException("This broker has no secure listener. Start it with options().user(...).");
+        }
+        return secureListener.address();
+    }
+
+    /** The properties with which a client trusts {@link #secureServers()} and logs in there. */
+    public Map<String, String> login(String user, String password) {
+        return secureListener.clientProperties(user, password);
     }
 
     /** Creates a topic, and waits until all its partitions take writes. */
@@ -252,6 +267,9 @@ public final class LocalKafka implements AutoCloseable {
         properties.put("log.cleaner.dedupe.buffer.size", Integer.toString(4 << 20));
         // Messages with old timestamps, and data kept between runs, must not expire.
         properties.put("log.retention.ms", "-1");
+        if (!options.passwords.isEmpty()) {
+            secureListener.addTo(properties);
+        }
         properties.putAll(options.properties);
         return properties;
     }
@@ -259,10 +277,12 @@ public final class LocalKafka implements AutoCloseable {
     /** How to start a broker. Immutable. */
     public static final class Options {
         private final Map<String, String> properties;
+        private final Map<String, String> passwords;
         private final List<String> jvmFlags;
 
-        private Options(Map<String, String> properties, List<String> jvmFlags) {
+        private Options(Map<String, String> properties, Map<String, String> passwords, List<String> jvmFlags) {
             this.properties = properties;
+            this.passwords = passwords;
             this.jvmFlags = jvmFlags;
         }
 
@@ -270,12 +290,19 @@ public final class LocalKafka implements AutoCloseable {
         public Options property(String name, String value) {
             Map<String, String> copy = new HashMap<>(properties);
             copy.put(name, value);
-            return new Options(copy, jvmFlags);
+            return new Options(copy, passwords, jvmFlags);
+        }
+
+        /** Adds a user of {@link #secureServers()}, a second listener with SASL/PLAIN over TLS. The first stays open. */
+        public Options user(String name, String password) {
+            Map<String, String> copy = new HashMap<>(passwords);
+            copy.put(name, password);
+            return new Options(properties, copy, jvmFlags);
         }
 
         /** Runs the broker with the optimizing compiler: slower to start, and cheaper under a benchmark's load. */
         public Options forThroughput() {
-            return new Options(properties, List.of("-XX:+UseParallelGC"));
+            return new Options(properties, passwords, List.of("-XX:+UseParallelGC"));
         }
 
         /** As {@link LocalKafka#start()}, with these options. */
