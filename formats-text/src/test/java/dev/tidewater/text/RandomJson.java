@@ -57,6 +57,10 @@ final class RandomJson {
         return fields(3);
     }
 
+    String flatSchema() {
+        return fields(0);
+    }
+
     String message(Types.StructType struct) {
         return space() + value(struct) + space();
     }
