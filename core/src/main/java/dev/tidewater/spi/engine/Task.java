@@ -137,6 +137,11 @@ public final class Task implements AutoCloseable {
         return writer.isFull();
     }
 
+    /** Whether {@link #flush} is itself a commit, so that a full task can flush and read on. */
+    public boolean commitsItself() {
+        return writer instanceof TransactionalWriter;
+    }
+
     /** Makes the rows since the last flush durable, and returns them with their ranges, ready to commit. */
     public TaskResult flush() {
         beginStep();

@@ -52,7 +52,7 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
         Duration reading = Duration.ZERO;
         while (!task.isDone() && reading.compareTo(share.readFor()) < 0) {
             if (task.isFull()) {
-                if (!share.awaited()) {
+                if (!share.awaited() && !task.commitsItself()) {
                     break;
                 }
                 results.add(task.flush());
