@@ -25,6 +25,7 @@ import dev.tidewater.testkit.internal.AllTypes;
 import dev.tidewater.value.Schemas;
 import java.time.Duration;
 import java.util.Arrays;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
@@ -86,6 +87,25 @@ public abstract class EngineSuite {
 
         assertThat(engine().run(scenario.pipeline()).rowsWritten()).isEqualTo(50);
         scenario.assertExactlyOnce();
+    }
+
+    @Test
+    protected final void tasksThatCommitForThemselvesKeepEachSplitsOrderThroughFaults() {
+        scenario.produce("a", 450);
+        scenario.produce("b", 250);
+        Fault lostReply = faults.at(Step.AFTER_COMMIT).once().failTransiently();
+        Fault lostRows = faults.at(Step.BEFORE_COMMIT).after(1).once().failTransiently();
+
+        RunResult result = engine().run(Pipeline.named(NAME)
+                .read(source.divisible())
+                .write(faults.around(sink.fullAt(100).transactional())));
+
+        assertThat(List.of(lostReply, lostRows)).allMatch(Fault::hasStruck);
+        assertThat(result.positions()).isEqualTo(source.ends());
+        assertThat(sink.rows().stream().sorted(Comparator.comparing(Row::split)))
+                .as("the rows, in the order of their commits within each split")
+                .isEqualTo(source.rows());
+        scenario.awaitAllClosed();
     }
 
     @Test

@@ -43,7 +43,7 @@ public final class Faults implements Serializable {
 
     /** The same sink, subject to these faults. */
     public Sink around(Sink sink) {
-        return new FaultySink(sink, this);
+        return FaultySink.around(sink, this);
     }
 
     /** Begins a fault that strikes every call at this step, from now until it is healed. */

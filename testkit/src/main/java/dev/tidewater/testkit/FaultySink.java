@@ -1,22 +1,34 @@
 package dev.tidewater.testkit;
 
-import dev.tidewater.PipelineException;
 import dev.tidewater.Sink;
-import dev.tidewater.column.Batch;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.TransactionalSink;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
-import org.jspecify.annotations.Nullable;
 
 /** A sink that reports each {@link Step} to its faults. */
-record FaultySink(Sink sink, Faults faults) implements Sink {
+class FaultySink implements Sink {
+    private static final long serialVersionUID = 1L;
+
+    private final Sink sink;
+    private final Faults faults;
+
+    private FaultySink(Sink sink, Faults faults) {
+        this.sink = sink;
+        this.faults = faults;
+    }
+
+    static Sink around(Sink sink, Faults faults) {
+        return sink instanceof TransactionalSink ? new Transactional(sink, faults) : new FaultySink(sink, faults);
+    }
+
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
         faults.reach(Step.OPEN_COMMITTER);
@@ -37,6 +49,14 @@ record FaultySink(Sink sink, Faults faults) implements Sink {
     @Override
     public String toString() {
         return sink.toString();
+    }
+
+    private static final class Transactional extends FaultySink implements TransactionalSink {
+        private static final long serialVersionUID = 1L;
+
+        Transactional(Sink sink, Faults faults) {
+            super(sink, faults);
+        }
     }
 
     private record Committer(SinkCommitter committer, Supplier<SinkCommitter> connect, Faults faults)
@@ -90,53 +110,7 @@ record FaultySink(Sink sink, Faults faults) implements Sink {
         @Override
         public SinkWriter open(LongSupplier memoryLimit) {
             faults.reach(Step.OPEN_WRITER);
-            return new Writer(writers.open(memoryLimit), faults);
-        }
-    }
-
-    private static final class Writer implements SinkWriter {
-        private final SinkWriter writer;
-        private final Faults faults;
-        private @Nullable PipelineException failure;
-
-        Writer(SinkWriter writer, Faults faults) {
-            this.writer = writer;
-            this.faults = faults;
-        }
-
-        @Override
-        public void write(Batch batch) {
-            writer.write(batch);
-            reach(Step.WRITE);
-        }
-
-        @Override
-        public boolean isFull() {
-            return writer.isFull();
-        }
-
-        @Override
-        public List<Staged> flush() {
-            reach(Step.FLUSH);
-            return writer.flush();
-        }
-
-        @Override
-        public void close() {
-            writer.close();
-        }
-
-        // A writer that has thrown stays failed, even when the fault has been healed.
-        private void reach(Step step) {
-            if (failure != null) {
-                throw failure;
-            }
-            try {
-                faults.reach(step);
-            } catch (PipelineException e) {
-                failure = e;
-                throw e;
-            }
+            return FaultyWriter.around(writers.open(memoryLimit), faults);
         }
     }
 }

@@ -7,6 +7,7 @@ import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.testkit.internal.Batches;
 import dev.tidewater.testkit.internal.MemoryTable;
 import dev.tidewater.testkit.internal.Shared;
@@ -65,6 +66,11 @@ public final class MemorySink implements Sink {
     /** A handle to the same destination, which an overwrite may leave with no rows. */
     public MemorySink allowEmpty() {
         return new MemorySink(table, fullAtRows, overwrite, true);
+    }
+
+    /** A handle to the same destination, to which each task commits for itself, as to Kafka. */
+    public TransactionalSink transactional() {
+        return new TransactionalMemorySink(table, fullAtRows);
     }
 
     /** Whether a pipeline has created the destination. */

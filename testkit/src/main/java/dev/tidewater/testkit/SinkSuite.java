@@ -16,8 +16,6 @@ import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
-import dev.tidewater.spi.TransientException;
-import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.testkit.internal.Batches;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,7 +26,6 @@ import java.util.UUID;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
-import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -331,15 +328,7 @@ public abstract class SinkSuite<S extends Sink> {
 
         OptionalLong commit(@Nullable Position expected, Position next, List<Staged> staged) {
             List<Staged> received = staged.stream().map(Descriptions::copy).toList();
-            Backoff backoff = new Backoff(PIPELINE);
-            while (true) {
-                try {
-                    return committer.commit(Optional.ofNullable(expected), next, received);
-                } catch (TransientException fault) {
-                    LockSupport.parkNanos(
-                            backoff.pauseAfter(fault, Eventually.DEADLINE).toNanos());
-                }
-            }
+            return Commits.settle(committer, Optional.ofNullable(expected), next, received);
         }
 
         @Override

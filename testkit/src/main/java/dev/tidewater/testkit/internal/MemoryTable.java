@@ -2,14 +2,17 @@ package dev.tidewater.testkit.internal;
 
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.testkit.MemorySink;
 import dev.tidewater.testkit.Row;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.concurrent.atomic.AtomicInteger;
 import java.util.stream.Collectors;
@@ -22,6 +25,8 @@ import org.jspecify.annotations.Nullable;
 public final class MemoryTable {
     private final Map<UUID, List<Row>> files = new LinkedHashMap<>();
     private final List<Snapshot> snapshots = new ArrayList<>();
+    // The writer that took each split last, by pipeline and split.
+    private final Map<List<String>, Object> holders = new HashMap<>();
     private final AtomicInteger connections = new AtomicInteger();
     private @Nullable String identity;
     private long lastSnapshotId;
@@ -66,10 +71,43 @@ public final class MemoryTable {
         return lastSnapshotId;
     }
 
+    /** Makes this writer the only one that can commit for these splits, and returns the stored offsets. */
+    public synchronized Map<String, Long> take(String pipeline, long generation, Set<String> splits, Object writer) {
+        Position stored = ofGeneration(pipeline, generation);
+        splits.forEach(split -> holders.put(List.of(pipeline, split), writer));
+        return stored.source().offsets();
+    }
+
+    public synchronized void commitAsHolder(
+            String pipeline, long generation, SourcePosition progress, List<Row> rows, Object writer) {
+        ofGeneration(pipeline, generation);
+        if (!progress.offsets().keySet().stream()
+                .allMatch(split -> writer.equals(holders.get(List.of(pipeline, split))))) {
+            throw new PositionConflictException();
+        }
+        amend(pipeline, generation, new SourcePosition(Map.of(), Map.of()), progress, List.of(stage(rows, 0)));
+    }
+
+    /** Applies the differences between two positions to the stored one. */
+    public synchronized void amend(
+            String pipeline, long generation, SourcePosition before, SourcePosition after, List<Staged> staged) {
+        Position stored = ofGeneration(pipeline, generation);
+        SourcePosition source = new SourcePosition(
+                amended(stored.source().identity(), before.identity(), after.identity()),
+                amended(stored.source().offsets(), before.offsets(), after.offsets()));
+        Position next =
+                new Position(stored.owner(), generation, UUID.randomUUID().toString(), stored.destination(), source);
+        commit(pipeline, Optional.of(stored), next, staged, false);
+    }
+
     public synchronized List<MemorySink.Commit> commits() {
         return snapshots.stream()
                 .map(snapshot -> new MemorySink.Commit(
-                        snapshot.id(), snapshot.pipeline(), snapshot.position(), read(snapshot.files()), snapshot.replaces()))
+                        snapshot.id(),
+                        snapshot.pipeline(),
+                        snapshot.position(),
+                        read(snapshot.files()),
+                        snapshot.replaces()))
                 .toList();
     }
 
@@ -94,6 +132,23 @@ public final class MemoryTable {
 
     public AtomicInteger connections() {
         return connections;
+    }
+
+    private Position ofGeneration(String pipeline, long generation) {
+        return position(pipeline)
+                .filter(stored -> stored.generation() == generation)
+                .orElseThrow(PositionConflictException::new);
+    }
+
+    private static <T> Map<String, T> amended(Map<String, T> stored, Map<String, T> before, Map<String, T> after) {
+        Map<String, T> result = new HashMap<>(stored);
+        result.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
+        after.forEach((key, value) -> {
+            if (!value.equals(before.get(key))) {
+                result.put(key, value);
+            }
+        });
+        return result;
     }
 
     private Optional<Snapshot> latest(String pipeline) {
