@@ -227,7 +227,9 @@ public final class KafkaTopics implements Source, TransactionalSink {
         List<String> parts = new ArrayList<>();
         parts.add(topics + " of " + connection + (format == null ? "" : " as " + format));
         extras.forEach(extra -> parts.add("with " + extra.name()));
-        parts.add(span.toString());
+        if (!span.equals(Span.EVERYTHING)) {
+            parts.add(span.toString());
+        }
         return String.join(", ", parts);
     }
 

@@ -12,12 +12,22 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.Counter;
+import dev.tidewater.Job;
+import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Sink;
 import dev.tidewater.Source;
+import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.local.LocalKafka;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.TransientException;
+import dev.tidewater.testkit.Eventually;
+import dev.tidewater.testkit.Fault;
+import dev.tidewater.testkit.Faults;
+import dev.tidewater.testkit.MemorySource;
+import dev.tidewater.testkit.Step;
+import dev.tidewater.text.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
 import java.nio.file.Path;
@@ -77,6 +87,37 @@ class BrokerFaultTest {
             assertThat(enumerator.discover(Optional.empty()).backlog().get(0).to())
                     .isEqualTo(9);
         }
+    }
+
+    @Test
+    void aSinkRidesOutABrokerThatIsKilledInTheMiddleOfATransaction() {
+        Topics topics = new Topics(broker);
+        String out = topics.create(1);
+        MemorySource source = MemorySource.of(Text.utf8().schema());
+        numbers(0, 500).forEach(number -> source.append("a", number));
+        Faults faults = Faults.create();
+        Fault held = faults.at(Step.WRITE).after(1).once().hold();
+        Sink sink = topics.kafka()
+                .property("default.api.timeout.ms", "500")
+                .topic(out)
+                .format(Text.utf8());
+
+        try (Job job = EmbeddedEngine.create()
+                .start(Pipeline.named("outage").read(source).write(faults.around(sink)))) {
+            Eventually.until(job, "a transaction is open", held::hasStruck);
+            long reads = faults.calls(Step.READ_POSITION);
+            broker.kill();
+            try {
+                held.heal();
+                Eventually.until(job, "the run tries to recover", () -> faults.calls(Step.READ_POSITION) > reads);
+            } finally {
+                broker.restart();
+            }
+            Eventually.until(
+                    job, "all is committed", () -> job.progress().positions().equals(source.ends()));
+        }
+
+        assertThat(topics.values(out, 500)).isEqualTo(numbers(0, 500));
     }
 
     @Test

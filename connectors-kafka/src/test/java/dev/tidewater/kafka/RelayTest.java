@@ -1,6 +1,7 @@
 package dev.tidewater.kafka;
 
 import static dev.tidewater.kafka.Topics.header;
+import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.tuple;
 
@@ -12,10 +13,13 @@ import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.local.LocalKafka;
 import dev.tidewater.text.Csv;
 import dev.tidewater.text.Text;
+import java.util.Comparator;
 import java.util.List;
 import java.util.Locale;
+import java.util.function.Function;
 import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 
 class RelayTest {
@@ -41,12 +45,7 @@ class RelayTest {
         RunResult result = EmbeddedEngine.create().run(relay);
 
         assertThat(topics.read(out, 4))
-                .extracting(
-                        ConsumerRecord::partition,
-                        ConsumerRecord::timestamp,
-                        ConsumerRecord::key,
-                        ConsumerRecord::value,
-                        message -> List.of(message.headers().toArray()))
+                .map(Topics::parts)
                 .containsExactly(
                         tuple(0, 1000L, "a", "ONE", List.of(header("h", "1"), header("h", null))),
                         tuple(0, 3000L, "a", null, List.of(header("why", "gone"))),
@@ -55,6 +54,55 @@ class RelayTest {
         assertThat(List.of(Counter.ROWS_READ, Counter.ROWS_WRITTEN, Counter.ROWS_DROPPED))
                 .map(result::count)
                 .containsExactly(6L, 4L, 2L);
+    }
+
+    @Test
+    void aChosenKeyReplacesTheRelayedOneAndRowsOnlyRelaysNothing() {
+        String in = topics.create(1);
+        String rekeyed = topics.create(1);
+        String bare = topics.create(1);
+        topics.send(in, 0, 1000L, "private", "one", header("h", "1"));
+        topics.send(in, 0, 2000L, "private", null);
+        topics.send(in, 0, 3000L, "private", "two");
+        Flow flow = Pipeline.named("relay").read(kafka.topic(in).format(Text.utf8()));
+
+        EmbeddedEngine.create()
+                .run(flow.write(kafka.topic(rekeyed).format(Text.utf8()).keyFrom("value")));
+        EmbeddedEngine.create()
+                .run(flow.write(kafka.topic(bare).format(Text.utf8()).rowsOnly()));
+
+        assertThat(topics.read(rekeyed, 2))
+                .map(Topics::parts)
+                .containsExactly(
+                        tuple(0, 1000L, "one", "one", List.of(header("h", "1"))),
+                        tuple(0, 3000L, "two", "two", List.of()));
+        assertThat(topics.read(bare, 2)).hasSize(2).allSatisfy(message -> {
+            assertThat(message.key()).isNull();
+            assertThat(message.headers()).isEmpty();
+            assertThat(message.timestamp()).isGreaterThan(3000);
+        });
+    }
+
+    @Test
+    void eachPartitionsOrderSurvivesManyBatchesAndFewerPartitions() {
+        String in = topics.create(3);
+        String out = topics.create(2);
+        for (int n = 0; n < 30_000; n++) {
+            byte[] number = Integer.toString(n).getBytes(UTF_8);
+            topics.broker().producer().send(new ProducerRecord<>(in, n % 3, number, n % 7 == 0 ? null : number));
+        }
+        topics.broker().producer().flush();
+
+        EmbeddedEngine.create()
+                .run(Pipeline.named("relay")
+                        .read(kafka.topic(in).format(Text.utf8()).withMetadata(Metadata.HEADERS))
+                        .write(kafka.topic(out).format(Text.utf8()).headersFrom("kafka_headers")));
+
+        Function<ConsumerRecord<String, String>, String> pair = message -> message.key() + "=" + message.value();
+        assertThat(topics.read(out, 30_000).stream()
+                        .sorted(Comparator.comparing(message -> Integer.parseInt(message.key()) % 3))
+                        .map(pair))
+                .isEqualTo(topics.read(in).stream().map(pair).toList());
     }
 
     @Test

@@ -1,6 +1,7 @@
 package dev.tidewater.kafka;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+import static org.assertj.core.api.Assertions.tuple;
 
 import dev.tidewater.local.LocalKafka;
 import dev.tidewater.testkit.Eventually;
@@ -9,6 +10,7 @@ import java.util.ArrayList;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -18,6 +20,7 @@ import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.header.Header;
 import org.apache.kafka.common.header.internals.RecordHeader;
 import org.apache.kafka.common.serialization.StringDeserializer;
+import org.assertj.core.groups.Tuple;
 
 /** Writes and reads a broker's topics with Kafka's own clients. */
 record Topics(LocalKafka broker) {
@@ -39,12 +42,26 @@ record Topics(LocalKafka broker) {
         return name;
     }
 
-    void delete(String topic) {
-        broker.admin().deleteTopics(List.of(topic)).all().toCompletionStage().toCompletableFuture().join();
-        Eventually.until(topic + " is gone", () -> !kafka().listTopics().contains(topic));
+    Set<String> names() {
+        return broker.admin()
+                .listTopics()
+                .names()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
     }
 
-    void send(String topic, int partition, Long timestamp, String key, String value, Header... headers) {
+    void delete(String topic) {
+        broker.admin()
+                .deleteTopics(List.of(topic))
+                .all()
+                .toCompletionStage()
+                .toCompletableFuture()
+                .join();
+        Eventually.until(topic + " is gone", () -> !names().contains(topic));
+    }
+
+    void send(String topic, Integer partition, Long timestamp, String key, String value, Header... headers) {
         broker.producer()
                 .send(new ProducerRecord<>(topic, partition, timestamp, bytes(key), bytes(value), List.of(headers)));
         broker.producer().flush();
@@ -79,12 +96,19 @@ record Topics(LocalKafka broker) {
 
     /** Waits for this many messages, since they appear a moment after their commit has returned. */
     List<ConsumerRecord<String, String>> read(String topic, int count) {
-        Eventually.until(topic + " has " + count + " messages", () -> read(topic).size() >= count);
+        Eventually.until(
+                topic + " has " + count + " messages", () -> read(topic).size() >= count);
         return read(topic);
     }
 
     List<String> values(String topic, int count) {
         return read(topic, count).stream().map(ConsumerRecord::value).toList();
+    }
+
+    /** The partition, timestamp, key, value and headers. */
+    static Tuple parts(ConsumerRecord<String, String> message) {
+        List<Header> headers = List.of(message.headers().toArray());
+        return tuple(message.partition(), message.timestamp(), message.key(), message.value(), headers);
     }
 
     static Header header(String name, String value) {

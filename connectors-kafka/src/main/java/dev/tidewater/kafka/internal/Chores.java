@@ -57,10 +57,9 @@ public final class Chores {
 
     public static List<Message> tail(Connection connection, String topic, int count) {
         try (Brokers brokers = new Brokers(connection)) {
-            List<TopicPartition> partitions =
-                    brokers.existing(topic).partitions().stream()
-                            .map(partition -> new TopicPartition(topic, partition.partition()))
-                            .toList();
+            List<TopicPartition> partitions = brokers.existing(topic).partitions().stream()
+                    .map(partition -> new TopicPartition(topic, partition.partition()))
+                    .toList();
             Consumer<ByteBuffer, ByteBuffer> consumer = connection.openLogReader(connection.isolation());
             try {
                 Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, connection.patience());

@@ -150,8 +150,8 @@ public final class Connection implements Serializable {
         Map<String, Object> configuration = configuration(defaults);
         PRODUCER_DEFAULTS.forEach(configuration::putIfAbsent);
         configuration.putIfAbsent(REQUEST_TIMEOUT, Long.toString(patience().toMillis()));
-        long request =
-                Long.parseLong(String.valueOf(configuration.get(REQUEST_TIMEOUT)).trim());
+        long request = Long.parseLong(
+                String.valueOf(configuration.get(REQUEST_TIMEOUT)).trim());
         String twoTries = Long.toString(2 * request + 1000);
         configuration.putIfAbsent("delivery.timeout.ms", twoTries);
         configuration.putIfAbsent("max.block.ms", twoTries);

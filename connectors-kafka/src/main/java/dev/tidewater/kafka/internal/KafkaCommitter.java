@@ -72,15 +72,15 @@ public final class KafkaCommitter implements SinkCommitter {
 
     @Override
     public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
-        SourcePosition before = expected.map(Position::source).orElse(new SourcePosition(Map.of(), Map.of()));
-        List<ProducerRecord<byte[], byte[]>> changes = records.changes(before, next.source());
-        if (expected.isPresent() && expected.get().generation() == next.generation()) {
-            if (!changes.isEmpty()) {
-                store(next, changes, head -> head.map(Position::generation).equals(Optional.of(next.generation())));
-            }
-        } else {
-            store(next, changes, head -> head.map(Position::commitId).equals(expected.map(Position::commitId)));
-            fenceTasksBefore(next.generation());
+        if (expected.isEmpty()) {
+            store(next, records.changes(PositionRecords.NOTHING, next.source()), Optional::isEmpty);
+        } else if (expected.get().generation() != next.generation()) {
+            takeOver(expected.get(), next);
+        } else if (!expected.get().source().equals(next.source())) {
+            store(
+                    next,
+                    records.changes(expected.get().source(), next.source()),
+                    head -> head.map(Position::generation).equals(Optional.of(next.generation())));
         }
         return OptionalLong.empty();
     }
@@ -98,6 +98,30 @@ public final class KafkaCommitter implements SinkCommitter {
                 log.close();
             }
         }
+    }
+
+    /** Writes the generation, fences the tasks, and only then, with nobody else writing, stores what the claim found. */
+    private void takeOver(Position expected, Position next) {
+        if (isStored(next, anyHead -> true)) {
+            return;
+        }
+        Position fencing = new Position(
+                next.owner(), next.generation(), next.commitId() + "-fencing", next.destination(), next.source());
+        store(fencing, List.of(), is(expected));
+        fenceTasksBefore(next.generation());
+        readPastDeadTransactions(PositionRecords.PROGRESS);
+        SourcePosition before = expected.source();
+        SourcePosition left = log().source();
+        // The claim's plan may hold the same rows as a split that it did not know of, under another id.
+        if (!left.identity().equals(before.identity())
+                || !left.offsets().keySet().equals(before.offsets().keySet())) {
+            throw new PositionConflictException();
+        }
+        store(next, records.changes(before, next.source()), is(fencing));
+    }
+
+    private static Predicate<Optional<Position>> is(Position expected) {
+        return head -> head.map(Position::commitId).equals(Optional.of(expected.commitId()));
     }
 
     private void store(

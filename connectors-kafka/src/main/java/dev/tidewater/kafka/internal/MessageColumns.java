@@ -67,7 +67,9 @@ final class MessageColumns {
         keys = keySource == null ? null : (BytesColumn) keySource.apply(batch);
         timestamps = timestampPicker == null ? null : (LongColumn) timestampPicker.pick(batch);
         partitions = partitionPicker == null ? null : (IntColumn) partitionPicker.pick(batch);
-        headers = headersIndex == Names.ABSENT ? null : (RepeatedColumn) batch.columns().get(headersIndex);
+        headers = headersIndex == Names.ABSENT
+                ? null
+                : (RepeatedColumn) batch.columns().get(headersIndex);
         return encoder.encode(batch);
     }
 
@@ -97,8 +99,8 @@ final class MessageColumns {
             return null;
         }
         if (timestamps.get(row) < 0) {
-            throw new BadRecordException("the timestamp is " + JavaValues.get(timestamps, row)
-                    + ", and Kafka has none before 1970");
+            throw new BadRecordException(
+                    "the timestamp is " + JavaValues.get(timestamps, row) + ", and Kafka has none before 1970");
         }
         return timestamps.get(row) / MICROS_PER_MILLI;
     }
@@ -157,8 +159,9 @@ final class MessageColumns {
         if (pair.size() != 2
                 || pair.get(0).type().typeId() != Type.TypeID.STRING
                 || !isBytes(pair.get(1).type())) {
-            throw new PipelineException("Column '" + name + "' is a " + Schemas.describe(type) + ", and headers are a"
-                    + " map<string, binary> or a list<struct<key: string, value: binary>>, or the same with string values.");
+            throw new PipelineException(
+                    "Column '" + name + "' is a " + Schemas.describe(type) + ", and headers are a"
+                            + " map<string, binary> or a list<struct<key: string, value: binary>>, or the same with string values.");
         }
         return index;
     }

@@ -17,8 +17,10 @@ import org.jspecify.annotations.Nullable;
  * @param relays whether a part that was not chosen comes from the Kafka message that the row was read from
  */
 public record MessageLayout(
-        @Nullable Format format, Map<Part, String> columns, @Nullable Format keyFormat, boolean relays)
-        implements Serializable {
+        @Nullable Format format,
+        Map<Part, String> columns,
+        @Nullable Format keyFormat,
+        boolean relays) implements Serializable {
     public static final MessageLayout DEFAULT = new MessageLayout(null, Map.of(), null, true);
 
     /** A part of a message, beside its value. */

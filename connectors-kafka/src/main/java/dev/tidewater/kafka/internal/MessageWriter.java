@@ -8,10 +8,12 @@ import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.Schema;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
+import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
@@ -20,7 +22,7 @@ import org.jspecify.annotations.Nullable;
 final class MessageWriter {
     private static final int LARGEST_BATCH = 512 << 10;
     private static final int SMALLEST_BATCH = 16 << 10;
-    private static final long LARGEST_BUFFER = 32 << 20;
+    private static final long USUAL_BUFFER = 16 << 20;
 
     private final String topic;
     private final SinkTopics.Facts facts;
@@ -38,7 +40,8 @@ final class MessageWriter {
         this.columns = layout.bind(input);
         this.relays = layout.relays();
         this.spreadPartition = ThreadLocalRandom.current().nextInt(facts.partitions());
-        this.bufferBytes = Math.max(Math.min(memoryLimit, LARGEST_BUFFER), 2L * facts.maxMessageBytes());
+        // The buffer is fixed, and the limit falls as more writers open, so it takes half at most.
+        this.bufferBytes = Math.min(memoryLimit / 2, Math.max(USUAL_BUFFER, 2L * facts.maxMessageBytes()));
         // Every partition holds a whole batch of the buffer while it fills, and as many again should be in flight.
         long share = Math.max(SMALLEST_BATCH, bufferBytes / 2 / facts.partitions());
         this.batchBytes = (int) Math.min(Math.min(share, LARGEST_BATCH), facts.maxMessageBytes() / 2);
@@ -130,13 +133,14 @@ final class MessageWriter {
             size += header.key().length() + length(header.value());
         }
         sender.begin();
-        if (size <= batchBytes) {
-            sender.send(message);
+        Future<RecordMetadata> answer = sender.send(message);
+        // The producer refuses a message at once, and the broker only one that is larger than a batch.
+        if (size <= batchBytes && !answer.isDone()) {
             return;
         }
-        // Only so large a message can be refused for its size. Waiting for the answer tells which one it was.
         try {
-            sender.sendAndWait(List.of(message));
+            sender.flush();
+            sender.await(answer);
         } catch (PipelineException e) {
             if (e.getCause() instanceof RecordTooLargeException refusal) {
                 throw new BadRecordException("the message has " + size + " bytes, which is too large for topic '"

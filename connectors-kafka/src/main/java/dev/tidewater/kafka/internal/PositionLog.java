@@ -88,7 +88,11 @@ final class PositionLog implements AutoCloseable {
         try {
             if (next[partition] < end) {
                 consumer.assign(List.of(log));
-                consumer.seek(log, next[partition]);
+                if (next[partition] == 0) {
+                    consumer.seekToBeginning(List.of(log));
+                } else {
+                    consumer.seek(log, next[partition]);
+                }
             }
             long movedNanos = System.nanoTime();
             while (next[partition] < end && System.nanoTime() - movedNanos < limit.toNanos()) {
@@ -119,9 +123,7 @@ final class PositionLog implements AutoCloseable {
 
     SourcePosition source() {
         Map<String, Long> offsets = new HashMap<>();
-        for (String kind : List.of(PositionRecords.START, PositionRecords.OFFSET)) {
-            entries(kind).forEach((split, offset) -> offsets.put(split, Long.valueOf(offset)));
-        }
+        entries(PositionRecords.OFFSET).forEach((split, offset) -> offsets.put(split, Long.valueOf(offset)));
         return new SourcePosition(entries(PositionRecords.IDENTITY), offsets);
     }
 

@@ -30,8 +30,8 @@ record PositionRecords(String topic) {
     static final String LEASE = "lease/";
     static final String IDENTITY = "source/";
     static final String OFFSET = "offset/";
-    /** Where a claim found a split. It is apart from the offset, which an older task may be writing at that moment. */
-    static final String START = "start/";
+
+    static final SourcePosition NOTHING = new SourcePosition(Map.of(), Map.of());
 
     ProducerRecord<byte[], byte[]> lease(String holder, @Nullable Lease lease) {
         return new ProducerRecord<>(topic, CONTROL, bytes(LEASE + holder), lease == null ? null : lease.toBytes());
@@ -57,12 +57,11 @@ record PositionRecords(String topic) {
         }
         after.offsets().forEach((split, offset) -> {
             if (!before.offsets().containsKey(split)) {
-                records.add(entry(START + split, offset));
+                records.add(entry(OFFSET + split, offset));
             }
         });
         for (String split : before.offsets().keySet()) {
             if (!after.offsets().containsKey(split)) {
-                records.add(entry(START + split, null));
                 records.add(entry(OFFSET + split, null));
             }
         }
@@ -70,7 +69,7 @@ record PositionRecords(String topic) {
     }
 
     ProducerRecord<byte[], byte[]> head(Position position) {
-        Position head = position.withSource(new SourcePosition(Map.of(), Map.of()));
+        Position head = position.withSource(NOTHING);
         return new ProducerRecord<>(topic, CONTROL, bytes(HEAD), bytes(head.toJson()));
     }
 

@@ -66,10 +66,12 @@ final class Sender implements AutoCloseable {
     void sendAndWait(List<ProducerRecord<byte[], byte[]>> records) {
         List<Future<RecordMetadata>> answers = records.stream().map(this::send).toList();
         flush();
+        answers.forEach(this::await);
+    }
+
+    void await(Future<RecordMetadata> answer) {
         try {
-            for (Future<RecordMetadata> answer : answers) {
-                answer.get();
-            }
+            answer.get();
         } catch (ExecutionException e) {
             throw Faults.ofWriting(connection, doing, e.getCause() == null ? e : e.getCause());
         } catch (InterruptedException e) {
@@ -84,7 +86,7 @@ final class Sender implements AutoCloseable {
     /** Adds these records to the transaction, and commits it. */
     void commit(List<ProducerRecord<byte[], byte[]>> last) {
         begin();
-        last.forEach(this::send);
+        sendAndWait(last);
         run(producer::commitTransaction);
         inTransaction = false;
     }

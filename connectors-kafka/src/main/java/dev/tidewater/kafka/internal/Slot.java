@@ -83,6 +83,7 @@ final class Slot implements AutoCloseable {
     }
 
     /** Frees the slot. Only for a task with no open transaction, since nobody will fence it afterwards. */
+    @SuppressWarnings("FutureReturnValueIgnored") // A lease that stays is fenced later, which does no harm.
     void release() {
         if (held != null) {
             leases().send(records.lease(holder, null));
