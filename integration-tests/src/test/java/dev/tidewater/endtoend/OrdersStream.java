@@ -34,9 +34,13 @@ final class OrdersStream {
     /** Takes the engine, the broker, the topic, the warehouse, and a file whose appearance stops the stream. */
     public static void main(String[] args) {
         Sink table = IcebergCatalog.local(Path.of(args[3])).table(Orders.TABLE);
-        try (Job job = Engine.named(args[0]).start(pipeline(source(args[1], args[2]), table))) {
+        runUntil(Path.of(args[4]), args[0], pipeline(source(args[1], args[2]), table));
+    }
+
+    static void runUntil(Path stopFile, String engine, Pipeline pipeline) {
+        try (Job job = Engine.named(engine).start(pipeline)) {
             boolean told = false;
-            while (!Files.exists(Path.of(args[4]))
+            while (!Files.exists(stopFile)
                     && job.await(Duration.ofMillis(20)).isEmpty()) {
                 if (!told && job.progress().commits() > 0) {
                     System.out.println(COMMITTED);
