@@ -40,8 +40,7 @@ final class OrdersStream {
     static void runUntil(Path stopFile, String engine, Pipeline pipeline) {
         try (Job job = Engine.named(engine).start(pipeline)) {
             boolean told = false;
-            while (!Files.exists(stopFile)
-                    && job.await(Duration.ofMillis(20)).isEmpty()) {
+            while (!Files.exists(stopFile) && job.await(Duration.ofMillis(20)).isEmpty()) {
                 if (!told && job.progress().commits() > 0) {
                     System.out.println(COMMITTED);
                     told = true;

@@ -94,7 +94,7 @@ public abstract class EngineSuite {
         scenario.produce("a", 450);
         scenario.produce("b", 250);
         Fault lostReply = faults.at(Step.AFTER_COMMIT).once().failTransiently();
-        Fault lostRows = faults.at(Step.BEFORE_COMMIT).after(1).once().failTransiently();
+        Fault lostRows = faults.at(Step.BEFORE_COMMIT).once().failTransiently();
 
         RunResult result = engine().run(Pipeline.named(NAME)
                 .read(source.divisible())
