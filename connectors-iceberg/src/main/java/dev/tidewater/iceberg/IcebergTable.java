@@ -34,7 +34,8 @@ public final class IcebergTable implements TableRef, PushDownSource {
     IcebergTable(TableSettings settings) {
         this.settings = settings;
         IcebergSource main = new IcebergSource(settings.catalog(), settings.name());
-        this.source = settings.mode().isMain() ? main : main.atBranch(settings.mode().branch());
+        this.source =
+                settings.mode().isMain() ? main : main.atBranch(settings.mode().branch());
     }
 
     /**

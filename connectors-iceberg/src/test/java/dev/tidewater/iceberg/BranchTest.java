@@ -68,14 +68,18 @@ class BranchTest extends CatalogTest {
     void mainDoesNotTrustItsOwnCopyOnceItMayHaveTakenABranchsRows() {
         start(keepingNoOldMetadata(), "events", Run.IDS).commit(1);
         onBranch().commit(2, 3);
-        table().manageSnapshots().fastForwardBranch("main", AUDIT).removeBranch(AUDIT).commit();
+        table().manageSnapshots()
+                .fastForwardBranch("main", AUDIT)
+                .removeBranch(AUDIT)
+                .commit();
         table().newAppend().commit();
         expireAllButTheCurrentSnapshot();
         assertThat(Run.storedOffset(sink())).contains(3L);
 
         buryAndExpire("main");
 
-        assertThatThrownBy(() -> Run.storedOffset(sink())).hasMessageContaining("may have taken rows from branch 'audit'");
+        assertThatThrownBy(() -> Run.storedOffset(sink()))
+                .hasMessageContaining("may have taken rows from branch 'audit'");
     }
 
     @Test
@@ -105,7 +109,9 @@ class BranchTest extends CatalogTest {
         table.newAppend().toBranch(branch).commit();
         table.newAppend().toBranch(branch).commit();
         expireAllButTheCurrentSnapshot();
-        table.updateProperties().set("touched", branch + table.currentSnapshot().snapshotId()).commit();
+        table.updateProperties()
+                .set("touched", branch + table.currentSnapshot().snapshotId())
+                .commit();
     }
 
     private IcebergTable branch() {

@@ -72,7 +72,8 @@ abstract class ManagementContract extends CatalogTest {
                 () -> lake.dropTable("db." + top),
                 () -> lake.dropTable("nowhere." + top));
 
-        assertThat(calls).allSatisfy(call -> assertThatThrownBy(call::run).hasMessageEndingWith(top + " does not exist"));
+        assertThat(calls)
+                .allSatisfy(call -> assertThatThrownBy(call::run).hasMessageEndingWith(top + " does not exist"));
         assertThat(lake.dropTableIfExists(name)).isFalse();
         assertThat(lake.hasTable(name)).isFalse();
     }

@@ -115,7 +115,8 @@ class OverwriteTest extends CatalogTest {
         for (String region : new String[] {"us", null}) {
             assertThatExceptionOfType(BadRecordException.class)
                     .isThrownBy(() -> write(sink().overwriteWhere("region = 'eu'"), row(2L, "eu"), row(3L, region)))
-                    .withMessageContaining("offset 1: the row is not among those that are being replaced, where region");
+                    .withMessageContaining(
+                            "offset 1: the row is not among those that are being replaced, where region");
         }
         assertThat(ids()).containsExactly(1L);
     }
@@ -201,14 +202,17 @@ class OverwriteTest extends CatalogTest {
         if (change.equals("append")) {
             others(row(4L, "eu"));
         } else {
-            table().newDelete().deleteFromRowFilter(Expressions.equal("region", "eu")).commit();
+            table().newDelete()
+                    .deleteFromRowFilter(Expressions.equal("region", "eu"))
+                    .commit();
         }
         List<Long> before = ids();
 
-        assertThat(commits).allSatisfy(commit -> assertThatThrownBy(commit::send)
-                .isExactlyInstanceOf(PipelineException.class)
-                .hasMessageContaining("another writer changed rows")
-                .hasMessageContaining("(" + change + ", snapshot"));
+        assertThat(commits)
+                .allSatisfy(commit -> assertThatThrownBy(commit::send)
+                        .isExactlyInstanceOf(PipelineException.class)
+                        .hasMessageContaining("another writer changed rows")
+                        .hasMessageContaining("(" + change + ", snapshot"));
         assertThat(ids()).isEqualTo(before);
     }
 

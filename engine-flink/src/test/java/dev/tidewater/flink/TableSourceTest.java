@@ -74,7 +74,9 @@ class TableSourceTest {
         session.engine.run(append.flow().write(numbers.sink.overwrite()));
 
         numbers.assertExactlyOnce();
-        assertThat(numbers.sink.commits()).filteredOn(commit -> commit.replaces()).hasSize(1);
+        assertThat(numbers.sink.commits())
+                .filteredOn(commit -> commit.replaces())
+                .hasSize(1);
     }
 
     @Test

@@ -79,14 +79,17 @@ class PolarisOnEnginesTest {
             Files.createFile(gate);
             job.awaitSuccess(DEADLINE);
 
-            String shown = job.log() + contentsOf(events) + lake.describeTable("db." + engine).properties();
+            String shown = job.log()
+                    + contentsOf(events)
+                    + lake.describeTable("db." + engine).properties();
             assertThat(shown)
                     .contains("The catalog refused a token", "replacing all rows")
                     .contains(engine == EngineJvm.SPARK ? "SparkListenerJobStart" : "switched from")
                     .doesNotContain(rest.polaris().secrets());
         }
         MemorySink copied = MemorySink.create();
-        EmbeddedEngine.create().run(Pipeline.named("check").read(lake.table("db." + engine)).write(copied));
+        EmbeddedEngine.create()
+                .run(Pipeline.named("check").read(lake.table("db." + engine)).write(copied));
         assertThat(copied.rows()).map(Row::values).containsExactly(List.of("tide"));
     }
 
@@ -112,7 +115,8 @@ class PolarisOnEnginesTest {
     private static String contentsOf(Path directory) throws IOException {
         StringBuilder contents = new StringBuilder();
         try (Stream<Path> files = Files.list(directory)) {
-            for (Path file : files.filter(path -> !path.toString().endsWith(".crc")).toList()) {
+            for (Path file :
+                    files.filter(path -> !path.toString().endsWith(".crc")).toList()) {
                 contents.append(Files.readString(file));
             }
         }

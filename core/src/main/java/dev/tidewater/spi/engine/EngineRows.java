@@ -25,6 +25,7 @@ public abstract class EngineRows implements Source {
     private static final long serialVersionUID = 1L;
     /** The one split, whose offset counts deliveries. By it a sink knows that staged output may outlive a claim. */
     public static final String DELIVERIES = "deliveries";
+
     private static final Map<String, String> IDENTITY = Map.of("kind", "engine rows");
 
     /** For an engine's own source. */

@@ -48,7 +48,10 @@ final class Reauthentication {
                         .getOrDefault(AuthProperties.AUTH_TYPE, AuthProperties.AUTH_TYPE_OAUTH2)
                         .equalsIgnoreCase(AuthProperties.AUTH_TYPE_OAUTH2)
                 && !properties.containsKey("rest.sigv4-enabled");
-        return oauth2 && !properties.getOrDefault(OAuth2Properties.CREDENTIAL, "").isEmpty()
+        return oauth2
+                        && !properties
+                                .getOrDefault(OAuth2Properties.CREDENTIAL, "")
+                                .isEmpty()
                 ? new Reauthentication(http, AuthConfig.fromProperties(properties)).around(http)
                 : http;
     }

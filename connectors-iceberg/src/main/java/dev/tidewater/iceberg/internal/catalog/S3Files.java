@@ -46,7 +46,8 @@ final class S3Files implements FileIO {
                 Map<String, String> properties = KeyVendor.lasting(granted);
                 String location = table.location().startsWith(prefix) ? table.location() + "/" : prefix;
                 byPrefix.put(
-                        prefix, new Store(implementation, properties, new KeyVendor(catalog, name, location, properties)));
+                        prefix,
+                        new Store(implementation, properties, new KeyVendor(catalog, name, location, properties)));
             } else {
                 byPrefix.put(prefix, new Store(implementation, granted, null));
             }

@@ -111,7 +111,8 @@ public final class IcebergCommitter implements SinkCommitter {
             if (!files.isEmpty()) {
                 requireSameColumns(table.metadata().schema());
             }
-            return OptionalLong.of(commit(new PositionedCommit(table, positions, settings.mode(), expected, next), files));
+            return OptionalLong.of(
+                    commit(new PositionedCommit(table, positions, settings.mode(), expected, next), files));
         } catch (RuntimeException e) {
             throw failure("commit to", e);
         }

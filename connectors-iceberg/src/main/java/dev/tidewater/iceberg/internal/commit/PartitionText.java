@@ -49,7 +49,9 @@ public final class PartitionText {
 
     /** The fields as a user writes them. */
     public static List<String> fields(PartitionSpec spec) {
-        return spec.fields().stream().map(field -> describe(field, spec.schema())).toList();
+        return spec.fields().stream()
+                .map(field -> describe(field, spec.schema()))
+                .toList();
     }
 
     private static String describe(PartitionField field, Schema schema) {

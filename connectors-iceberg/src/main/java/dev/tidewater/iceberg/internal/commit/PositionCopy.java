@@ -49,8 +49,8 @@ record PositionCopy(TableSettings table, String pipeline, String branch) {
     /** Makes this copy the same as another, or absent as that is. */
     void takeFrom(PositionCopy other, TableMetadata metadata, TableMetadata.Builder update) {
         if (other.isIn(metadata)) {
-            update.setProperties(
-                    PARTS.stream().collect(Collectors.toMap(this::key, part -> metadata.property(other.key(part), ""))));
+            update.setProperties(PARTS.stream()
+                    .collect(Collectors.toMap(this::key, part -> metadata.property(other.key(part), ""))));
         } else if (isIn(metadata)) {
             update.removeProperties(Set.copyOf(PARTS.stream().map(this::key).toList()));
         }

@@ -92,7 +92,8 @@ final class PositionedCommit {
             }
             // Chosen in each attempt, since a compaction may have moved the rows to other files.
             return commit(update, stored -> {
-                ReplacedFiles replaced = overwrite.replaced(staged, stored.orElseThrow(), Objects.requireNonNull(head()));
+                ReplacedFiles replaced =
+                        overwrite.replaced(staged, stored.orElseThrow(), Objects.requireNonNull(head()));
                 update.deleteFiles(replaced.data, replaced.deletes);
             });
         }

@@ -9,8 +9,8 @@ import org.jspecify.annotations.Nullable;
  *
  * @param filter the SQL condition of {@link Replaces#MATCHING_ROWS}
  */
-public record WriteMode(String branch, Replaces replaces, @Nullable String filter, boolean allowsEmpty)
-        implements Serializable {
+public record WriteMode(
+        String branch, Replaces replaces, @Nullable String filter, boolean allowsEmpty) implements Serializable {
     public static final WriteMode APPEND = new WriteMode(SnapshotRef.MAIN_BRANCH, Replaces.NOTHING, null, false);
 
     /** The rows that make way. */
