@@ -19,7 +19,9 @@ import dev.tidewater.value.Schemas;
 import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
+import java.util.Random;
 import java.util.function.Function;
+import java.util.stream.Collectors;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.junit.jupiter.api.Test;
 
@@ -76,7 +78,12 @@ class SinkMessagesTest {
     void aMessageThatTheTopicCannotTakeIsABadRecordAndHoldsUpNoReader() {
         String out = topics.create(1, Map.of("max.message.bytes", "20000"));
         orders.append("a", 1L, "x".repeat(15_000), null, null, null);
-        orders.append("a", 2L, "x".repeat(25_000), null, null, null);
+        // The broker's limit applies after compression.
+        String noise = new Random(1)
+                .ints(25_000, '!', '~')
+                .mapToObj(Character::toString)
+                .collect(Collectors.joining());
+        orders.append("a", 2L, noise, null, null, null);
 
         assertThatThrownBy(() -> run(orders, kafka.topic(out).format(Text.utf8())))
                 .isInstanceOf(BadRecordException.class)

@@ -52,6 +52,8 @@ final class MessageWriter {
                 "batch.size", Integer.toString(batchBytes),
                 "buffer.memory", Long.toString(bufferBytes),
                 "max.request.size", Integer.toString(Math.max(facts.maxMessageBytes(), 2 * LARGEST_BATCH)),
+                // It costs about what it saves in copying, and spares the network and the brokers.
+                "compression.type", "lz4",
                 // No reader sees a message before the commit, which sends what is left, so waiting costs nothing.
                 "linger.ms", "100");
     }
