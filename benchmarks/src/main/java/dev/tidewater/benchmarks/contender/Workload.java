@@ -43,7 +43,7 @@ public record Workload(
             "acks", "all",
             "batch.size", "524288",
             "buffer.memory", "67108864",
-            "compression.type", "none",
+            "compression.type", "lz4",
             "linger.ms", "100",
             "send.buffer.bytes", "-1");
 
