@@ -48,6 +48,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.EnumSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 /** Runs that stop part-way through a snapshot, and the splits that let them go on. */
 class ResumingTest {
@@ -123,8 +124,9 @@ class ResumingTest {
         assertThat(ids(sink)).isEqualTo(range(0, 10));
     }
 
-    @Test
-    void aRunThatTakesOverDoesNotReadAgainWhatTheOldOneBeganAfterItsSubmission() {
+    @ParameterizedTest
+    @ValueSource(booleans = {false, true})
+    void aRunThatTakesOverDoesNotReadAgainWhatTheOldOneBeganAfterItsSubmission(boolean bounded) {
         words.appendWords(0, 1);
         Pipeline copy = flow(words.source().stream()).write(sink);
         try (Coordinator old = Coordinator.submit(copy, false)) {
@@ -134,7 +136,7 @@ class ResumingTest {
             List<Assignment> found = old.findNewSplits();
             words.appendWords(3, 4);
 
-            try (Coordinator next = Coordinator.submit(copy, false)) {
+            try (Coordinator next = Coordinator.submit(copy, bounded)) {
                 finish(old, new Claim(claim.tasks(), found.subList(0, 1), false));
                 finish(next, next.claim());
             }

@@ -48,6 +48,7 @@ public final class Coordinator implements AutoCloseable {
     // For a bounded claim, what is left of each split's range.
     private final Map<String, Assignment> unfinished = new LinkedHashMap<>();
     private boolean bounded;
+    private @Nullable Map<String, Long> ends;
     private @Nullable Survey unusedSurvey;
 
     private Coordinator(Pipeline pipeline, boolean whatIsThereNow) {
@@ -70,6 +71,7 @@ public final class Coordinator implements AutoCloseable {
             submission =
                     new Submission(pipeline, runId, stored.map(Position::owner).orElse(null), frozen ? survey : null);
             unusedSurvey = survey;
+            ends = submission.ends();
         } catch (RuntimeException | Error e) {
             close();
             throw e;
@@ -84,6 +86,7 @@ public final class Coordinator implements AutoCloseable {
         splits = new SplitFinder(submission.pipeline(), retries);
         overwrite = new Overwrite(submission.pipeline());
         unusedSurvey = submission.frozen();
+        ends = submission.ends();
         ledger = new Ledger(submission.pipeline(), submission.runId(), retries);
     }
 
@@ -120,6 +123,8 @@ public final class Coordinator implements AutoCloseable {
         Survey survey = unusedSurvey;
         unusedSurvey = null;
         Optional<Position> stored = ledger.read();
+        boolean takingOver = stored.filter(position -> !position.owner().equals(submission.runId()))
+                .isPresent();
         while (true) {
             // After a conflict, the sooner the next try, the likelier it beats the old owner's next commit.
             Optional<SourcePosition> from = ledger.resumePoint(stored);
@@ -127,6 +132,9 @@ public final class Coordinator implements AutoCloseable {
             try {
                 SourcePosition claimed = ledger.claim(stored, survey.found(), submission.ownerSeen());
                 if (survey.knowsSplitsOf(claimed)) {
+                    if (takingOver) {
+                        freezeAgain(survey);
+                    }
                     return begin(claimed, survey.found());
                 }
                 // A transactional sink's old tasks began other splits before the claim fenced them.
@@ -237,7 +245,7 @@ public final class Coordinator implements AutoCloseable {
         TaskSpec tasks =
                 new TaskSpec(pipeline.flow(), ledger.writers(), position().generation());
         retries.limit(submission.retryLimit());
-        List<Assignment> work = splits.plan(claimed, found, endsWith(found));
+        List<Assignment> work = splits.plan(claimed, found, ends);
         Survey frozen = submission.frozen();
         bounded = frozen != null || found.complete();
         unfinished.clear();
@@ -251,15 +259,13 @@ public final class Coordinator implements AutoCloseable {
         return new Claim(tasks, work, bounded);
     }
 
-    // A second survey may cut the same rows into other splits than the frozen one did, and they must still be read.
-    private @Nullable Map<String, Long> endsWith(Discovery found) {
-        Map<String, Long> frozen = submission.ends();
-        if (frozen == null || submission.pipeline().sink().isOverwrite()) {
-            return frozen;
+    // The old owner moved on after submission, so the same rows may now lie in other splits than the frozen ones.
+    private void freezeAgain(Survey survey) {
+        if (ends != null && !submission.pipeline().sink().isOverwrite()) {
+            Map<String, Long> more = new HashMap<>(survey.found().limits());
+            more.putAll(ends);
+            ends = more;
         }
-        Map<String, Long> ends = new HashMap<>(found.limits());
-        ends.putAll(frozen);
-        return ends;
     }
 
     private void noteProgress(List<SplitRange> ranges) {
