@@ -13,6 +13,7 @@ import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.Failures;
 import dev.tidewater.spi.engine.Submission;
+import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
@@ -25,7 +26,6 @@ import org.slf4j.LoggerFactory;
  */
 final class RunLoop implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(RunLoop.class);
-    private static final Duration LAST_COMMIT_GRACE = Duration.ofSeconds(30);
     private static final Duration PATIENCE = Duration.ofSeconds(20);
 
     private final Submission run;
@@ -54,7 +54,7 @@ final class RunLoop implements AutoCloseable {
 
     void start() {
         state.onStop(() -> {
-            coordinator.giveUpAfter(LAST_COMMIT_GRACE);
+            coordinator.giveUpAfter(ThreadedJob.LAST_COMMIT_GRACE);
             subtasks.stop();
         });
         thread.start();
