@@ -25,9 +25,14 @@
     <module>testkit</module>
     <module>formats-text</module>
     <module>formats-parquet</module>
+    <module>formats-registry</module>
+    <module>formats-avro</module>
+    <module>formats-protobuf</module>
+    <module>formats-debezium</module>
     <module>connectors-kafka</module>
     <module>connectors-iceberg</module>
     <module>connectors-files</module>
+    <module>connectors-singlestore</module>
     <module>engine-embedded</module>
     <module>engine-flink</module>
     <module>engine-spark</module>
@@ -96,12 +101,37 @@
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-registry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-connectors-singlestore</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -42,12 +42,37 @@
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-registry</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-avro</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-debezium</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-kafka</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-connectors-singlestore</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -45,6 +45,31 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-registry</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-avro</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-protobuf</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-debezium</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-singlestore</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-connectors-iceberg</artifactId>
       <scope>test</scope>
     </dependency>

@@ -1,7 +1,10 @@
 package dev.tidewater;
 
+import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.SinkCommitter;
+import dev.tidewater.spi.Upsert;
 import java.io.Serializable;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 
 /**
@@ -32,5 +35,31 @@ public interface Sink extends Serializable {
     /** Whether an overwrite may go through with no rows. By default it is refused, since a typo could cause it. */
     default boolean allowsEmptyOverwrite() {
         return false;
+    }
+
+    /**
+     * Connects without knowing the rows, to read and store positions alone. The committer is never asked to create the
+     * destination, for writers, or to commit output.
+     */
+    default SinkCommitter openPositions(String pipeline) {
+        return openCommitter(pipeline, new Schema());
+    }
+
+    /**
+     * The same sink, whose {@link SinkCommitter#ensureDestination()} adds the columns that the destination lacks and
+     * widens those that are too narrow. A run uses it when its source's columns come from the records.
+     */
+    default Sink evolving() {
+        return this;
+    }
+
+    /** How it keeps one row for each key, if it does. */
+    default Optional<Upsert> upserting() {
+        return Optional.empty();
+    }
+
+    /** How it would like records grouped, if it routes them. Its writers then take batches of several schemas. */
+    default Optional<Lanes> lanes() {
+        return Optional.empty();
     }
 }

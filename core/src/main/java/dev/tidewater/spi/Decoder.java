@@ -12,6 +12,21 @@ public interface Decoder {
      */
     void decode(byte[] bytes, int offset, int length);
 
+    /**
+     * What a source of messages calls, for a format that also needs the key or a header.
+     *
+     * @return whether it appended a row; a message that is valid and holds none is counted as dropped
+     */
+    default boolean decode(byte[] bytes, int offset, int length, Envelope envelope) {
+        decode(bytes, offset, length);
+        return true;
+    }
+
+    /** Takes a message without a value, and returns whether it appended a row for it, which is then a delete. */
+    default boolean decodeTombstone(Envelope envelope) {
+        return false;
+    }
+
     /** The rows since the last {@link #clear()}, one column for each top-level field of the format's schema. */
     List<Column> columns();
 

@@ -2,6 +2,7 @@ package dev.tidewater.spi;
 
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.BytesColumn;
+import java.util.List;
 import org.apache.iceberg.Schema;
 
 /** Encodes rows as messages, straight from their columns. One thread uses it. */
@@ -16,4 +17,9 @@ public interface Encoder {
      * @throws dev.tidewater.BadRecordException naming the record, the field and the cause
      */
     BytesColumn encode(Batch batch);
+
+    /** Headers that every message needs, such as a schema's id. Ask after {@link #encode}. */
+    default List<Header> headers() {
+        return List.of();
+    }
 }

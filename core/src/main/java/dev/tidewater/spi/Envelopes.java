@@ -1,6 +1,7 @@
 package dev.tidewater.spi;
 
 import dev.tidewater.column.LongColumn;
+import java.util.Optional;
 
 /**
  * What a source knows of one batch's records beside their rows, such as Kafka's keys, headers and tombstones. It goes
@@ -13,4 +14,7 @@ public interface Envelopes {
 
     /** The envelope of the record at each of these offsets, in order, under new offsets that count up from the first. */
     Envelopes renumbered(LongColumn offsets, long first);
+
+    /** The envelope of the record at this offset, if it is among these. */
+    Optional<Envelope> at(long offset);
 }

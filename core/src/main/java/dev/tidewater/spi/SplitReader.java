@@ -1,9 +1,11 @@
 package dev.tidewater.spi;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.column.Batch;
 import java.time.Duration;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** A task's connection to a source. One thread uses it. After it has thrown, it is only closed. */
 public interface SplitReader extends AutoCloseable {
@@ -14,7 +16,7 @@ public interface SplitReader extends AutoCloseable {
      * Reads a little, waiting at most about this long for it. On return, the rows emitted for each split are exactly
      * those before the offset that it last advanced to. A range is done when it has advanced to its end.
      *
-     * @throws dev.tidewater.BadRecordException naming the split and the offset
+     * @throws BadRecordException naming the split and the offset
      * @throws TransientException if a new reader may succeed where this one failed
      */
     void poll(Duration timeout, Output output);
@@ -32,6 +34,17 @@ public interface SplitReader extends AutoCloseable {
             if (batch.size() > 0) {
                 emit(batch);
             }
+        }
+
+        /**
+         * Reports a record that gives no row because it is bad. This throws the error, unless the pipeline keeps dead
+         * letters; the reader then goes on with the next record.
+         *
+         * @param error names the split and the offset
+         * @param envelope the record as it arrived, if the reader has it
+         */
+        default void reject(BadRecordException error, @Nullable Envelope envelope) {
+            throw error;
         }
 
         /** Reports the next offset to read, at most the range's end, also when no row came of the offsets before it. */

@@ -25,7 +25,7 @@ import org.junit.jupiter.params.provider.MethodSource;
 class ArchitectureTest {
     private static final Map<String, Set<String>> ROLES_KNOWN_TO = Map.of(
             "core", Set.of(),
-            "formats", Set.of("core"),
+            "formats", Set.of("core", "formats"),
             "connectors", Set.of("core", "formats"),
             "engine", Set.of("core", "connectors"),
             "testkit", Set.of("core"));

@@ -1,10 +1,12 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The messages that one batch was read from, tombstones included, in order. It is a view, and costs no copy. */
@@ -39,5 +41,22 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
                     message.leaderEpoch()));
         }
         return new Messages(copies);
+    }
+
+    @Override
+    public Optional<Envelope> at(long offset) {
+        int low = 0;
+        int high = inOrder.size();
+        while (low < high) {
+            int middle = (low + high) >>> 1;
+            if (inOrder.get(middle).offset() < offset) {
+                low = middle + 1;
+            } else {
+                high = middle;
+            }
+        }
+        return low < inOrder.size() && inOrder.get(low).offset() == offset
+                ? Optional.of(new KafkaEnvelope(inOrder.get(low)))
+                : Optional.empty();
     }
 }
