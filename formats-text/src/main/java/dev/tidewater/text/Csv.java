@@ -13,9 +13,11 @@ import dev.tidewater.text.internal.CsvFileRows;
 import dev.tidewater.text.internal.CsvFiles;
 import dev.tidewater.text.internal.CsvOptions;
 import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.Projection;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -140,6 +142,12 @@ public final class Csv implements Format, FileFormat {
     @Override
     public FileEncoder encoderFor(Schema input) {
         return CsvFileRows.encoder(encoder(input), separator, false);
+    }
+
+    /** Reads some of the declared fields, or the only one under any name. */
+    @Override
+    public Optional<Format> projectedTo(Schema columns) {
+        return Projection.ofCsv(this, declaration, separator, columns);
     }
 
     @Override

@@ -12,10 +12,12 @@ import dev.tidewater.text.internal.JsonDecoder;
 import dev.tidewater.text.internal.JsonEncoder;
 import dev.tidewater.text.internal.JsonFiles;
 import dev.tidewater.text.internal.LineEncoder;
+import dev.tidewater.text.internal.Projection;
 import dev.tidewater.text.internal.SkippedNames;
 import dev.tidewater.value.Schemas;
 import java.time.temporal.ChronoUnit;
 import java.util.List;
+import java.util.Optional;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 
@@ -107,6 +109,12 @@ public final class Json implements Format, FileFormat {
     @Override
     public FileEncoder encoderFor(Schema input) {
         return new LineEncoder(encoder(input), ".jsonl", "");
+    }
+
+    /** Reads any fields, declared or not, with the spellings that were declared for them. */
+    @Override
+    public Optional<Format> projectedTo(Schema columns) {
+        return Projection.ofJson(this, declaration, columns);
     }
 
     @Override

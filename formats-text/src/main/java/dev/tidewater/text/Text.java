@@ -5,11 +5,13 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.Projection;
 import dev.tidewater.text.internal.TextDecoder;
 import dev.tidewater.text.internal.TextEncoder;
 import dev.tidewater.value.Names;
 import dev.tidewater.value.Schemas;
 import java.util.List;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -73,6 +75,12 @@ public final class Text implements Format {
                     + Schemas.describe(input) + ". Name the column with .as(...), or write JSON or CSV.");
         }
         return new TextEncoder(as(strings.get(0).name()).declaration, input);
+    }
+
+    /** Reads the message as the value of a single column, such as {@code 42} for a long. */
+    @Override
+    public Optional<Format> projectedTo(Schema columns) {
+        return Projection.ofText(this, declaration, columns);
     }
 
     @Override

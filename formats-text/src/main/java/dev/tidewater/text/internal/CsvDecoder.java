@@ -12,13 +12,28 @@ public final class CsvDecoder extends MessageDecoder {
     static final List<Character> USUAL_SEPARATORS = List.of(',', ';', '\t', '|');
 
     private final Field[] fields;
+    private final int[] positions;
+    private final int width;
     private final CsvRecord record;
 
     public CsvDecoder(Declaration declaration, char separator) {
+        this(declaration, separator, inOrder(declaration), declaration.schema().columns().size());
+    }
+
+    /** Reads each column from its position in records of this many fields. */
+    CsvDecoder(Declaration declaration, char separator, int[] positions, int width) {
         super(declaration);
+        this.positions = positions;
+        this.width = width;
         this.fields = new Field[columns().size()];
         Arrays.setAll(fields, index -> topLevelField(declaration, index));
-        this.record = new CsvRecord(separator, fields.length);
+        this.record = new CsvRecord(separator, width);
+    }
+
+    private static int[] inOrder(Declaration declaration) {
+        int[] positions = new int[declaration.schema().columns().size()];
+        Arrays.setAll(positions, index -> index);
+        return positions;
     }
 
     /** Returns a character as Java source spells it. */
@@ -50,13 +65,13 @@ public final class CsvDecoder extends MessageDecoder {
 
     private void appendRecord(byte[] bytes, int from, int to) {
         int count = record.split(bytes, from, to);
-        if (count != fields.length) {
+        if (count != width) {
             String found = from == to ? "is empty" : "has " + count + (count == 1 ? " field" : " fields");
-            throw new BadRecordException("the record " + found + ", and the schema has " + fields.length
+            throw new BadRecordException("the record " + found + ", and the schema has " + width
                     + (from == to ? " fields" : ": " + Utf8.quote(bytes, from, to)));
         }
         for (int i = 0; i < fields.length; i++) {
-            record.appendTo(fields[i], i, bytes);
+            record.appendTo(fields[i], positions[i], bytes);
         }
         rows.endRow();
     }
@@ -74,8 +89,8 @@ public final class CsvDecoder extends MessageDecoder {
         CsvRecord line = record;
         if (!fits(line, bytes, from, lineEnd) && !fits(line, bytes, from, to)) {
             for (char other : USUAL_SEPARATORS) {
-                CsvRecord split = new CsvRecord(other, fields.length);
-                if (fields.length > 1 && fits(split, bytes, from, lineEnd)) {
+                CsvRecord split = new CsvRecord(other, width);
+                if (width > 1 && fits(split, bytes, from, lineEnd)) {
                     advice = ". It seems to be separated by " + literal(other) + ": add .separator(" + literal(other)
                             + ") to the format";
                     line = split;
@@ -90,18 +105,23 @@ public final class CsvDecoder extends MessageDecoder {
     }
 
     private boolean fits(CsvRecord split, byte[] bytes, int from, int to) {
-        return count(split, bytes, from, to) == fields.length;
+        return count(split, bytes, from, to) == width;
     }
 
     /** Whether most of the fields are the names of their columns. */
     private boolean isHeader(CsvRecord split, byte[] bytes, int from, int to) {
-        int count = Math.min(count(split, bytes, from, to), fields.length);
+        int count = count(split, bytes, from, to);
+        int present = 0;
         int names = 0;
-        for (int i = 0; i < count; i++) {
-            String text = new String(bytes, split.start(i), split.end(i) - split.start(i), UTF_8);
-            names += text.strip().equalsIgnoreCase(fields[i].path) ? 1 : 0;
+        for (int i = 0; i < fields.length; i++) {
+            int at = positions[i];
+            if (at < count) {
+                String text = new String(bytes, split.start(at), split.end(at) - split.start(at), UTF_8);
+                present++;
+                names += text.strip().equalsIgnoreCase(fields[i].path) ? 1 : 0;
+            }
         }
-        return names > count / 2;
+        return names > present / 2;
     }
 
     private static int count(CsvRecord split, byte[] bytes, int from, int to) {

@@ -9,10 +9,12 @@ import java.io.Serializable;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * What a user has declared about messages, in any text format.
@@ -118,6 +120,23 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
         }
     }
 
+    /** The same options for other columns, with the spellings that apply to them; empty if text cannot give them. */
+    Optional<Declaration> projectedTo(Schema columns) {
+        Declaration projected;
+        try {
+            projected = of(columns).withMaxMessageBytes(maxMessageBytes);
+        } catch (IllegalArgumentException e) {
+            return Optional.empty();
+        }
+        for (Spelling spelling : spellings.values()) {
+            Types.NestedField field = find(columns, spelling.field());
+            if (field != null && ValueParser.isTemporal(field.type())) {
+                projected = projected.with(spelling.field(), spelling);
+            }
+        }
+        return Optional.of(projected);
+    }
+
     /** Refuses a message of this length if it is over the limit. */
     void checkSize(int length) {
         if (length > maxMessageBytes) {
@@ -155,8 +174,7 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
         if (takesAllColumns()) {
             return with(spellings.size(), spelling);
         }
-        Types.NestedField exact = schema.findField(path);
-        Types.NestedField field = exact != null ? exact : schema.caseInsensitiveFindField(path);
+        Types.NestedField field = find(schema, path);
         if (field == null) {
             throw new IllegalArgumentException(
                     "Cannot apply " + spelling + ": there is no such field in " + Schemas.describe(schema));
@@ -167,6 +185,11 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
             throw new IllegalArgumentException("Cannot apply " + spelling + ": " + e.getMessage(), e);
         }
         return with(field.fieldId(), spelling);
+    }
+
+    private static Types.@Nullable NestedField find(Schema schema, String path) {
+        Types.NestedField exact = schema.findField(path);
+        return exact != null ? exact : schema.caseInsensitiveFindField(path);
     }
 
     private Declaration with(int key, Spelling spelling) {

@@ -10,35 +10,54 @@ public final class JsonDecoder extends MessageDecoder {
 
     private final JsonField root;
     private final JsonReader reader;
+    private final boolean projecting;
 
     public JsonDecoder(Declaration declaration, SkippedNames skippedNames) {
+        this(declaration, skippedNames, false);
+    }
+
+    private JsonDecoder(Declaration declaration, SkippedNames skippedNames, boolean projecting) {
         super(declaration);
+        this.projecting = projecting;
         Types.NestedField message = Types.NestedField.required(NO_FIELD_ID, "message", rows.type());
         this.root = new JsonField(declaration, "", message, rows, 0);
         this.reader = new JsonReader(skippedNames);
     }
 
+    /** A decoder that neither names nor counts what it skips, and whose only column may be the whole message. */
+    static JsonDecoder projecting(Declaration declaration) {
+        return new JsonDecoder(declaration, new SkippedNames(0), true);
+    }
+
     @Override
     int appendRow(byte[] bytes, int from, int to) {
-        int start = JsonSyntax.peek(bytes, from, to) == '{' ? from : findObject(bytes, from, to);
+        int start = JsonSyntax.peek(bytes, from, to) == '{' ? from : findStart(bytes, from, to);
         try {
             reader.skippedFields = 0;
-            int end = JsonSyntax.skipSpace(bytes, reader.readStruct(root, bytes, start, to), to);
+            int end = bytes[start] == '{' ? reader.readStruct(root, bytes, start, to) : readPlain(bytes, start, to);
+            end = JsonSyntax.skipSpace(bytes, end, to);
             if (end < to) {
-                throw new JsonSyntaxException(end, "text follows the object, and one message must be one record");
+                String what = bytes[start] == '{' ? "object" : "value";
+                throw new JsonSyntaxException(end, "text follows the " + what + ", and one message must be one record");
             }
-            return reader.skippedFields;
+            return projecting ? 0 : reader.skippedFields;
         } catch (JsonSyntaxException e) {
             throw describe(e, bytes, from, to);
         }
     }
 
-    private static int findObject(byte[] bytes, int from, int to) {
+    private int readPlain(byte[] bytes, int from, int to) {
+        int end = reader.readValue(root.children[0], bytes, from, to);
+        rows.endRow();
+        return end;
+    }
+
+    private int findStart(byte[] bytes, int from, int to) {
         int start = JsonSyntax.skipSpace(bytes, Utf8.skipByteOrderMark(bytes, from, to), to);
         if (start == to) {
             throw new BadRecordException("the message is empty, and must be a JSON object");
         }
-        if (bytes[start] == '{') {
+        if (bytes[start] == '{' || (projecting && root.children.length == 1)) {
             return start;
         }
         String advice = switch (bytes[start]) {

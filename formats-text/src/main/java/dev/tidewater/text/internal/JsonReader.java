@@ -152,7 +152,7 @@ final class JsonReader {
         }
     }
 
-    private int readValue(JsonField field, byte[] bytes, int at, int limit) {
+    int readValue(JsonField field, byte[] bytes, int at, int limit) {
         try {
             if (field.kind == JsonField.STRING && peek(bytes, at, limit) == '"') {
                 return JsonStrings.append((BytesColumn) field.column, bytes, at + 1, limit);

@@ -10,10 +10,20 @@ public final class SkippedNames implements Serializable {
     private static final int MAX_NAMES = 100;
 
     private final HashSet<String> named = new HashSet<>();
+    private final int most;
+
+    public SkippedNames() {
+        this(MAX_NAMES);
+    }
+
+    /** Names no more than this many fields. */
+    SkippedNames(int most) {
+        this.most = most;
+    }
 
     /** Whether a further name would still be logged. */
     synchronized boolean hasRoom() {
-        return named.size() < MAX_NAMES;
+        return named.size() < most;
     }
 
     synchronized void add(String name) {
