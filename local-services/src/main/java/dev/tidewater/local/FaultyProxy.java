@@ -25,6 +25,8 @@ final class FaultyProxy implements AutoCloseable {
     /** In place of a status: close the connection without an answer. */
     static final int NO_ANSWER = 0;
 
+    private static final String CONTENT_TYPE = "Content-Type";
+
     private final URI target;
     private final Filter filter;
     private final HttpServer server;
@@ -114,15 +116,17 @@ final class FaultyProxy implements AutoCloseable {
     }
 
     private Answer send(Call call) {
-        return Http.send(HttpRequest.newBuilder(target.resolve(call.uri))
-                .method(call.method, HttpRequest.BodyPublishers.ofByteArray(call.body)));
+        HttpRequest.Builder request = HttpRequest.newBuilder(target.resolve(call.uri))
+                .method(call.method, HttpRequest.BodyPublishers.ofByteArray(call.body));
+        call.headers.getOrDefault(CONTENT_TYPE, List.of()).forEach(type -> request.header(CONTENT_TYPE, type));
+        return Http.send(request);
     }
 
     private static void answer(HttpExchange exchange, Answer answer) throws IOException {
         byte[] body = exchange.getRequestMethod().equals("HEAD")
                 ? new byte[0]
                 : answer.body().getBytes(UTF_8);
-        exchange.getResponseHeaders().set("Content-Type", "application/json");
+        exchange.getResponseHeaders().set(CONTENT_TYPE, "application/json");
         exchange.sendResponseHeaders(answer.status(), body.length == 0 ? -1 : body.length);
         if (body.length > 0) {
             exchange.getResponseBody().write(body);
