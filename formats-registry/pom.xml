@@ -11,12 +11,44 @@
 
   <artifactId>tidewater-formats-registry</artifactId>
   <name>Tidewater schema registry</name>
-  <description>Messages whose schemas are in a Confluent-compatible registry, and JSON Schema.</description>
+  <description>Messages whose schemas are in a Confluent-compatible registry.</description>
+
+  <properties>
+    <tidewater.jar.phase>test</tidewater.jar.phase>
+  </properties>
 
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-core</artifactId>
     </dependency>
+
+    <!-- Only to compile against. At run time it is the relocated copy in core. -->
+    <dependency>
+      <groupId>com.fasterxml.jackson.core</groupId>
+      <artifactId>jackson-core</artifactId>
+      <optional>true</optional>
+    </dependency>
   </dependencies>
+
+  <build>
+    <plugins>
+      <plugin>
+        <artifactId>maven-shade-plugin</artifactId>
+        <configuration>
+          <artifactSet>
+            <includes>
+              <include>${project.groupId}:${project.artifactId}</include>
+            </includes>
+          </artifactSet>
+          <relocations>
+            <relocation>
+              <pattern>com.fasterxml.jackson</pattern>
+              <shadedPattern>dev.tidewater.shaded.com.fasterxml.jackson</shadedPattern>
+            </relocation>
+          </relocations>
+        </configuration>
+      </plugin>
+    </plugins>
+  </build>
 </project>

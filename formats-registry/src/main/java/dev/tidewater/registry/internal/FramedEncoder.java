@@ -1,0 +1,124 @@
+package dev.tidewater.registry.internal;
+
+import dev.tidewater.PipelineException;
+import dev.tidewater.column.Batch;
+import dev.tidewater.column.BytesColumn;
+import dev.tidewater.column.Column;
+import dev.tidewater.registry.internal.Client.Registration;
+import dev.tidewater.registry.spi.MessageType;
+import dev.tidewater.registry.spi.SchemaText;
+import dev.tidewater.spi.Encoder;
+import dev.tidewater.spi.Header;
+import java.util.List;
+import java.util.function.Supplier;
+import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Gives each payload its schema's id. It first asks the registry when there are rows to write. */
+public final class FramedEncoder implements Encoder {
+    private final Versions versions;
+    private final Schema schema;
+    private final Supplier<Resolved> resolver;
+    private final BytesColumn messages = (BytesColumn) Column.of(Types.BinaryType.get());
+    private @Nullable Resolved resolved;
+
+    private FramedEncoder(Versions versions, Schema schema, Supplier<Resolved> resolver) {
+        this.versions = versions;
+        this.schema = schema;
+        this.resolver = resolver;
+    }
+
+    /** Writes with this schema. */
+    public static Encoder of(
+            Versions versions, @Nullable String topic, Schema input, SchemaText schema, List<Integer> indexes) {
+        MessageType type = parse(versions, schema, indexes);
+        Encoder payloads = type.encoder(input);
+        return new FramedEncoder(versions, payloads.schema(), () -> {
+            Registration registration = Client.of(versions.settings())
+                    .register(
+                            subject(versions, topic, type.name()),
+                            versions.language().schemaType(),
+                            schema,
+                            versions.settings().writing().register());
+            return new Resolved(payloads, frame(versions, registration, indexes));
+        });
+    }
+
+    /** Writes with the subject's latest schema. */
+    public static Encoder ofLatest(Versions versions, @Nullable String topic, Schema input) {
+        if (versions.settings().writing().subject().contains("{record}")) {
+            throw new PipelineException("The latest version is found by its subject, which cannot hold {record}");
+        }
+        return new FramedEncoder(versions, input, () -> {
+            Registration latest = Client.of(versions.settings())
+                    .latest(subject(versions, topic, ""), versions.language().schemaType());
+            List<Integer> indexes = versions.firstMessage();
+            return new Resolved(
+                    parse(versions, latest.schema(), indexes).encoder(input), frame(versions, latest, indexes));
+        });
+    }
+
+    @Override
+    public Schema schema() {
+        return schema;
+    }
+
+    @Override
+    public BytesColumn encode(Batch batch) {
+        messages.clear();
+        if (batch.size() == 0) {
+            return messages;
+        }
+        if (resolved == null) {
+            resolved = resolver.get();
+        }
+        BytesColumn payloads = resolved.payloads().encode(batch);
+        if (versions.settings().writing().idInHeader()) {
+            return payloads;
+        }
+        byte[] frame = resolved.frame();
+        for (int row = 0; row < payloads.size(); row++) {
+            if (payloads.isNull(row)) {
+                messages.appendNull();
+            } else {
+                int at = messages.writeAt(messages.nextStart(), frame, 0, frame.length);
+                messages.endRow(messages.writeAt(at, payloads.bytes(), payloads.start(row), payloads.end(row)));
+            }
+        }
+        return messages;
+    }
+
+    @Override
+    public List<Header> headers() {
+        return resolved != null && versions.settings().writing().idInHeader()
+                ? List.of(new Header(versions.header(), resolved.frame()))
+                : List.of();
+    }
+
+    private static MessageType parse(Versions versions, SchemaText schema, List<Integer> indexes) {
+        try {
+            return versions.language().parse(schema, indexes);
+        } catch (IllegalArgumentException e) {
+            throw new PipelineException(versions.language() + " cannot write these rows: " + e.getMessage(), e);
+        }
+    }
+
+    private static String subject(Versions versions, @Nullable String topic, String record) {
+        String subject = versions.settings().writing().subject();
+        if (topic == null && subject.contains("{topic}")) {
+            throw new PipelineException(
+                    "Subject '" + subject + "' needs a topic. Name one with SchemaRegistry.subject.");
+        }
+        return subject.replace("{part}", versions.part())
+                .replace("{record}", record)
+                .replace("{topic}", topic == null ? "" : topic);
+    }
+
+    private static byte[] frame(Versions versions, Registration registration, List<Integer> indexes) {
+        boolean inHeader = versions.settings().writing().idInHeader();
+        return new SchemaId(registration.id(), inHeader ? registration.guid() : null, indexes).toBytes();
+    }
+
+    private record Resolved(Encoder payloads, byte[] frame) {}
+}

@@ -1,0 +1,5 @@
+/** What a schema language implements to be read and written through a registry. */
+@NullMarked
+package dev.tidewater.registry.spi;
+
+import org.jspecify.annotations.NullMarked;
