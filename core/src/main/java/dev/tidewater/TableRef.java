@@ -31,6 +31,25 @@ public interface TableRef extends Sink, TableSource {
     /** The same for the partitions in which the run has a row. The table must be partitioned. */
     TableRef replacePartitions();
 
+    /**
+     * Keeps one row for each value of these top-level columns: the last in source order. A tombstone or a delete removes
+     * the key's row. With no columns given, the key is the source's own, such as Debezium's.
+     */
+    TableRef upsert(String... keys);
+
+    /** Lets the row with the highest value of this column win an {@link #upsert}, whenever it arrives. */
+    TableRef orderedBy(String column);
+
+    /** Makes an {@link #upsert} keep a deleted row, and set this boolean column, which it adds. */
+    TableRef softDeletes(String column);
+
+    /**
+     * Adds the columns that the table lacks, and widens those that are too narrow, when a run starts. This is always done
+     * for columns that are inferred or come from a registry.
+     */
+    @Override
+    TableRef evolving();
+
     /** Lets a run that has no rows replace the old ones with nothing. */
     TableRef allowEmpty();
 

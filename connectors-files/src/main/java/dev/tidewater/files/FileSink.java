@@ -78,15 +78,24 @@ public final class FileSink implements Sink {
 
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
-        if (format == null) {
-            throw new PipelineException(this + " has no format. Add one, such as .format(Csv.withHeader()).");
-        }
-        return FileCommitter.open(location, pipeline, format, input, options);
+        return FileCommitter.open(location, pipeline, requireFormat(), input, options);
+    }
+
+    @Override
+    public SinkCommitter openPositions(String pipeline) {
+        return FileCommitter.openUnchecked(location, pipeline, requireFormat(), new Schema(), options);
     }
 
     @Override
     public String toString() {
         return "FileSet(" + location + ")" + (format == null ? "" : ".format(" + format + ")") + options;
+    }
+
+    private FileFormat requireFormat() {
+        if (format == null) {
+            throw new PipelineException(this + " has no format. Add one, such as .format(Csv.withHeader()).");
+        }
+        return format;
     }
 
     private FileSink with(WriteOptions changed) {

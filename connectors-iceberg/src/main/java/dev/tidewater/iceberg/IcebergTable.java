@@ -16,10 +16,12 @@ import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
+import dev.tidewater.spi.Upsert;
 import dev.tidewater.value.Schemas;
 import java.time.Instant;
 import java.util.List;
 import java.util.Objects;
+import java.util.Optional;
 import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
@@ -70,6 +72,31 @@ public final class IcebergTable implements TableRef, PushDownSource {
     }
 
     @Override
+    public IcebergTable upsert(String... keys) {
+        return in(settings.mode().upserting(Upsert.by(keys)));
+    }
+
+    @Override
+    public IcebergTable orderedBy(String column) {
+        return in(settings.mode().upserting(requireUpsert("orderedBy").orderedBy(column)));
+    }
+
+    @Override
+    public IcebergTable softDeletes(String column) {
+        return in(settings.mode().upserting(requireUpsert("softDeletes").withSoftDeletes(column)));
+    }
+
+    @Override
+    public Optional<Upsert> upserting() {
+        return Optional.ofNullable(settings.mode().upsert());
+    }
+
+    @Override
+    public IcebergTable evolving() {
+        return in(settings.mode().evolving());
+    }
+
+    @Override
     public IcebergTable allowEmpty() {
         return in(settings.mode().allowingEmpty());
     }
@@ -113,6 +140,12 @@ public final class IcebergTable implements TableRef, PushDownSource {
     public SinkCommitter openCommitter(String pipeline, Schema input) {
         IcebergVersion.check();
         return IcebergCommitter.open(settings, pipeline, input);
+    }
+
+    @Override
+    public SinkCommitter openPositions(String pipeline) {
+        IcebergVersion.check();
+        return IcebergCommitter.openPositions(settings, pipeline);
     }
 
     @Override
@@ -190,6 +223,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
         List<String> fields = settings.partitioning();
         String partitions = fields.isEmpty() ? "" : " partitioned by " + String.join(", ", fields);
         return "Iceberg table " + settings + partitions + settings.mode();
+    }
+
+    private Upsert requireUpsert(String option) {
+        return upserting()
+                .orElseThrow(() -> new PipelineException(option + " is for an upsert. Call upsert(keys) before it."));
     }
 
     private IcebergTable in(WriteMode mode) {

@@ -73,7 +73,14 @@ public final class KafkaSink implements TransactionalSink {
 
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
-        return new KafkaCommitter(new Destination(connection, topic, pipeline), layout, input);
+        MessageLayout placed = layout.forTopic(topic);
+        placed.check(input);
+        return new KafkaCommitter(new Destination(connection, topic, pipeline), placed, input);
+    }
+
+    @Override
+    public SinkCommitter openPositions(String pipeline) {
+        return new KafkaCommitter(new Destination(connection, topic, pipeline), layout, new Schema());
     }
 
     @Override

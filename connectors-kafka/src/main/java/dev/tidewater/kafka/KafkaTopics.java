@@ -2,18 +2,21 @@ package dev.tidewater.kafka;
 
 import dev.tidewater.Format;
 import dev.tidewater.PipelineException;
-import dev.tidewater.Source;
 import dev.tidewater.kafka.internal.Bound;
 import dev.tidewater.kafka.internal.Connection;
+import dev.tidewater.kafka.internal.Decoding;
 import dev.tidewater.kafka.internal.ExtraColumn;
 import dev.tidewater.kafka.internal.KafkaEnumerator;
 import dev.tidewater.kafka.internal.KafkaReader;
 import dev.tidewater.kafka.internal.MessageLayout;
-import dev.tidewater.kafka.internal.RowLayout;
 import dev.tidewater.kafka.internal.Span;
+import dev.tidewater.kafka.internal.Study;
 import dev.tidewater.kafka.internal.TopicSelection;
+import dev.tidewater.spi.EvolvingSource;
+import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SplitEnumerator;
+import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.TransactionalSink;
 import java.time.Instant;
@@ -22,6 +25,7 @@ import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -39,9 +43,10 @@ import org.jspecify.annotations.Nullable;
  * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
  * its beginning. An {@code endAt} method makes the stream end by itself.
  */
-public final class KafkaTopics implements Source, TransactionalSink {
+public final class KafkaTopics implements EvolvingSource, TransactionalSink {
     private static final long serialVersionUID = 1L;
     private static final String COLUMN_PREFIX = "kafka_";
+    private static final long SAMPLE = 10_000;
     private static final String KEY_COLUMN = COLUMN_PREFIX + "key";
 
     private final Connection connection;
@@ -49,6 +54,10 @@ public final class KafkaTopics implements Source, TransactionalSink {
     private final @Nullable Format format;
     private final List<ExtraColumn> extras;
     private final Span span;
+    private final @Nullable Lanes lanes;
+    // What a coordinator has learned. Without one, the first messages are sampled once.
+    private final @Nullable Map<String, String> learned;
+    private volatile @Nullable Decoding decoding;
 
     KafkaTopics(Connection connection, TopicSelection topics) {
         this(connection, topics, null, List.of(), Span.EVERYTHING);
@@ -60,6 +69,19 @@ public final class KafkaTopics implements Source, TransactionalSink {
             @Nullable Format format,
             List<ExtraColumn> extras,
             Span span) {
+        this(connection, topics, format, extras, span, null, null);
+    }
+
+    private KafkaTopics(
+            Connection connection,
+            TopicSelection topics,
+            @Nullable Format format,
+            List<ExtraColumn> extras,
+            Span span,
+            @Nullable Lanes lanes,
+            @Nullable Map<String, String> learned) {
+        this.lanes = lanes;
+        this.learned = learned;
         this.connection = connection;
         this.topics = topics;
         this.format = format;
@@ -89,7 +111,7 @@ public final class KafkaTopics implements Source, TransactionalSink {
 
     /** As {@link #withKey(Format)}, under this name. */
     public KafkaTopics withKey(Format keyFormat, String column) {
-        return with(new ExtraColumn.DecodedKey(column, Objects.requireNonNull(keyFormat)));
+        return with(new ExtraColumn.DecodedKey(column, keyFormat.forKeys()));
     }
 
     /** Adds the key as {@code kafka_key binary}. */
@@ -208,8 +230,43 @@ public final class KafkaTopics implements Source, TransactionalSink {
     }
 
     @Override
+    public SinkCommitter openPositions(String pipeline) {
+        return sink().openPositions(pipeline);
+    }
+
+    /**
+     * {@inheritDoc}
+     *
+     * <p>Where the format learns its columns, these are those of the first 10,000 messages of each partition.
+     */
+    @Override
     public Schema schema() {
-        return layout().schema();
+        return schemas().stream().findFirst().orElseGet(Schema::new);
+    }
+
+    @Override
+    public List<Schema> schemas() {
+        return decoding().schemas();
+    }
+
+    @Override
+    public boolean evolves() {
+        return Decoding.evolves(requireFormat(), extras);
+    }
+
+    @Override
+    public EvolvingSource inLanes(Lanes newLanes) {
+        return new KafkaTopics(connection, topics, format, extras, span, newLanes, learned);
+    }
+
+    @Override
+    public EvolvingSource knowing(Map<String, String> identity) {
+        return new KafkaTopics(connection, topics, format, extras, span, lanes, Map.copyOf(identity));
+    }
+
+    @Override
+    public Map<String, String> learn(Map<String, String> identity, List<SplitRange> ranges, long mostPerRange) {
+        return new Study(new Decoding(requireFormat(), extras, lanes, identity), mostPerRange).of(connection, ranges);
     }
 
     @Override
@@ -219,7 +276,7 @@ public final class KafkaTopics implements Source, TransactionalSink {
 
     @Override
     public SplitReader openReader() {
-        return new KafkaReader(connection, layout(), span.skipsLostOffsets());
+        return new KafkaReader(connection, decoding(), learned != null, span.skipsLostOffsets());
     }
 
     @Override
@@ -245,12 +302,30 @@ public final class KafkaTopics implements Source, TransactionalSink {
         return format == null ? sink : sink.format(format);
     }
 
-    private RowLayout layout() {
+    private Decoding decoding() {
+        Decoding found = decoding;
+        if (found == null) {
+            found = new Decoding(requireFormat(), extras, lanes, learned != null ? learned : sample());
+            decoding = found;
+        }
+        return found;
+    }
+
+    private Map<String, String> sample() {
+        if (!evolves()) {
+            return Map.of();
+        }
+        try (SplitEnumerator splits = openEnumerator()) {
+            return learn(Map.of(), splits.discover(Optional.empty()).backlog(), SAMPLE);
+        }
+    }
+
+    private Format requireFormat() {
         if (format == null) {
             throw new PipelineException("No format is given for the Kafka " + topics
                     + ". Add one, such as .format(Json.of(\"id long, name string\")) or .format(Text.utf8()).");
         }
-        return new RowLayout(format, extras);
+        return format;
     }
 
     private KafkaTopics with(ExtraColumn extra) {

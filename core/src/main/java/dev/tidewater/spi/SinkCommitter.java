@@ -32,6 +32,14 @@ public interface SinkCommitter extends AutoCloseable {
      */
     OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged);
 
+    /**
+     * Whether the last commit found that someone has altered the destination, so that new writers would suit it better.
+     * A stream then claims again. It makes no call.
+     */
+    default boolean areWritersOutdated() {
+        return false;
+    }
+
     /** Deletes, as far as it can, output that was never passed to {@link #commit} and never will be. */
     void discard(List<Staged> staged);
 

@@ -51,6 +51,11 @@ public final class FileCommitter implements SinkCommitter {
         if (options.allowEmpty() && !options.overwrite()) {
             throw new PipelineException(".allowEmpty() is for an overwrite. Add .overwrite(), or remove it.");
         }
+        return openUnchecked(location, pipeline, format, input, options);
+    }
+
+    public static SinkCommitter openUnchecked(
+            Location location, String pipeline, FileFormat format, Schema input, WriteOptions options) {
         return new FileCommitter(
                 new StagingWriter.Plan(location, Layout.of(pipeline), format, input, options), Folder.open(location));
     }

@@ -1,5 +1,6 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
@@ -11,6 +12,7 @@ import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** Decodes messages of one partition at a time into a batch that is small enough to stay in cache. */
@@ -19,40 +21,64 @@ final class BatchBuilder {
     private static final int MAX_BYTES = 4 << 20;
 
     private final Schema schema;
+    private final boolean takesRows;
     private final Decoder decoder;
     private final List<Column> extraColumns = new ArrayList<>();
+    private final List<Column> emittedExtras = new ArrayList<>();
     private final ExtraColumn.Filler[] fillers;
     private final LongColumn offsets = new LongColumn();
+    private boolean begun;
     private long bytes;
     private long tombstones;
+    private long withoutRow;
 
-    BatchBuilder(RowLayout layout) {
-        schema = layout.schema();
+    /** Takes whether there is anywhere for its rows to go; a lane that has no columns yet has no table. */
+    BatchBuilder(RowLayout layout, Schema schema, boolean takesRows) {
+        this.schema = schema;
+        this.takesRows = takesRows;
         decoder = layout.format().decoder();
         fillers = new ExtraColumn.Filler[layout.extras().size()];
-        int first = schema.columns().size() - fillers.length;
         for (int i = 0; i < fillers.length; i++) {
-            Column column = Column.of(schema.columns().get(first + i).type());
+            ExtraColumn extra = layout.extras().get(i);
+            boolean waiting = RowLayout.isWaiting(extra.type());
+            Type type = waiting ? extra.type() : schema.asStruct().fieldType(extra.name());
+            Column column = Column.of(type);
             extraColumns.add(column);
-            fillers[i] = layout.extras().get(i).fillerOf(column);
+            if (!waiting) {
+                emittedExtras.add(column);
+            }
+            fillers[i] = extra.fillerOf(column);
         }
     }
 
-    /** After this has thrown, the batch is in no state to be emitted. */
-    void add(ConsumerRecord<ByteBuffer, ByteBuffer> message) {
-        bytes += Math.max(0, message.serializedKeySize());
+    /** Returns whether this is the first call since the last batch. */
+    boolean begin() {
+        boolean first = !begun;
+        begun = true;
+        return first;
+    }
+
+    /** After a bad record, the batch is as it was. */
+    void add(KafkaEnvelope envelope) {
+        ConsumerRecord<ByteBuffer, ByteBuffer> message = envelope.message();
         ByteBuffer value = message.value();
+        bytes += Math.max(0, message.serializedKeySize());
         if (value == null) {
-            tombstones++;
-            return;
+            if (!takesRows || !decoder.decodeTombstone(envelope)) {
+                tombstones++;
+                return;
+            }
+        } else {
+            bytes += value.remaining();
+            if (!decoder.decode(value.array(), value.arrayOffset() + value.position(), value.remaining(), envelope)) {
+                withoutRow++;
+                return;
+            }
         }
-        int length = value.remaining();
-        decoder.decode(value.array(), value.arrayOffset() + value.position(), length);
-        for (ExtraColumn.Filler filler : fillers) {
-            filler.append(message);
+        if (fillers.length > 0 || !takesRows) {
+            completeRow(message);
         }
         offsets.append(message.offset());
-        bytes += length;
     }
 
     boolean isFull() {
@@ -61,23 +87,42 @@ final class BatchBuilder {
 
     /** Hands over the rows and their counts, and starts again. */
     void emit(String split, Messages messages, SplitReader.Output output) {
-        if (!messages.inOrder().isEmpty()) {
+        if (takesRows) {
             List<Column> columns = new ArrayList<>(decoder.columns());
-            columns.addAll(extraColumns);
+            columns.addAll(emittedExtras);
             output.emit(new Batch(schema, columns, split, offsets), messages);
-            long skippedFields = decoder.skippedFields();
-            for (ExtraColumn.Filler filler : fillers) {
-                skippedFields += filler.takeSkippedFields();
-            }
-            count(output, Counter.SKIPPED_FIELDS, skippedFields);
-            decoder.clear();
-            Columns.truncate(extraColumns, 0);
-            offsets.clear();
         }
+        long skippedFields = decoder.skippedFields();
+        for (ExtraColumn.Filler filler : fillers) {
+            skippedFields += filler.takeSkippedFields();
+        }
+        count(output, Counter.SKIPPED_FIELDS, skippedFields);
         count(output, Counter.TOMBSTONES, tombstones);
+        count(output, Counter.ROWS_READ, withoutRow);
+        count(output, Counter.ROWS_DROPPED, withoutRow);
         count(output, Counter.BYTES_READ, bytes);
+        decoder.clear();
+        Columns.truncate(extraColumns, 0);
+        offsets.clear();
+        begun = false;
         tombstones = 0;
+        withoutRow = 0;
         bytes = 0;
+    }
+
+    private void completeRow(ConsumerRecord<ByteBuffer, ByteBuffer> message) {
+        try {
+            if (!takesRows) {
+                throw new BadRecordException("no message for its table has had a value yet, so there are no columns");
+            }
+            for (ExtraColumn.Filler filler : fillers) {
+                filler.append(message);
+            }
+        } catch (BadRecordException e) {
+            Columns.truncate(decoder.columns(), offsets.size());
+            Columns.truncate(extraColumns, offsets.size());
+            throw e;
+        }
     }
 
     private static void count(SplitReader.Output output, Counter counter, long amount) {

@@ -96,7 +96,11 @@ public sealed interface ExtraColumn extends Serializable {
                         return;
                     }
                     try {
-                        decoder.decode(key.array(), key.arrayOffset() + key.position(), key.remaining());
+                        int start = key.arrayOffset() + key.position();
+                        if (!decoder.decode(key.array(), start, key.remaining(), new KafkaEnvelope(message))) {
+                            keys.appendNull();
+                            return;
+                        }
                     } catch (BadRecordException e) {
                         throw new BadRecordException("in the key, " + e.reason());
                     }

@@ -37,7 +37,6 @@ public final class KafkaCommitter implements SinkCommitter {
     private @Nullable Sender claims;
 
     public KafkaCommitter(Destination destination, MessageLayout layout, Schema input) {
-        layout.check(input);
         this.destination = destination;
         this.layout = layout;
         this.input = input;

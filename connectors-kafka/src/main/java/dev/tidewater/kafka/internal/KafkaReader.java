@@ -1,6 +1,5 @@
 package dev.tidewater.kafka.internal;
 
-import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.SplitRange;
@@ -34,7 +33,7 @@ public final class KafkaReader implements SplitReader {
 
     private final Connection connection;
     private final boolean skipsLostOffsets;
-    private final BatchBuilder batch;
+    private final MessageHandler handler;
     private final IdentityGuard guard;
     private final Consumer<ByteBuffer, ByteBuffer> consumer;
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
@@ -47,10 +46,15 @@ public final class KafkaReader implements SplitReader {
     private boolean stalled;
     private long stalledSinceNanos;
 
-    public KafkaReader(Connection connection, RowLayout layout, boolean skipsLostOffsets) {
+    /** Takes whether a coordinator is there to learn from a message that has more than the known columns. */
+    public KafkaReader(Connection connection, Decoding decoding, boolean canLearn, boolean skipsLostOffsets) {
+        this(connection, new Batches(decoding, canLearn), skipsLostOffsets);
+    }
+
+    KafkaReader(Connection connection, MessageHandler handler, boolean skipsLostOffsets) {
         this.connection = connection;
         this.skipsLostOffsets = skipsLostOffsets;
-        this.batch = new BatchBuilder(layout);
+        this.handler = handler;
         this.guard = new IdentityGuard(connection);
         try {
             this.consumer = connection.openConsumer(guard.listener());
@@ -127,22 +131,13 @@ public final class KafkaReader implements SplitReader {
     }
 
     private void read(Cursor cursor, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, Output output) {
-        int first = 0;
-        int next = 0;
-        while (next < messages.size() && messages.get(next).offset() < cursor.end) {
-            ConsumerRecord<ByteBuffer, ByteBuffer> message = messages.get(next++);
-            try {
-                batch.add(message);
-            } catch (BadRecordException e) {
-                throw e.at(cursor.id, message.offset());
-            }
-            if (batch.isFull()) {
-                batch.emit(cursor.id, new Messages(messages.subList(first, next)), output);
-                first = next;
-            }
+        int end = messages.size();
+        while (end > 0 && messages.get(end - 1).offset() >= cursor.end) {
+            end--;
         }
-        batch.emit(cursor.id, new Messages(messages.subList(first, next)), output);
-        if (!messages.isEmpty()) {
+        if (!handler.handle(cursor.id, messages.subList(0, end), output)) {
+            moveTo(cursor, cursor.end, output);
+        } else if (!messages.isEmpty()) {
             moveTo(cursor, messages.get(messages.size() - 1).offset() + 1, output);
         }
     }

@@ -24,6 +24,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import java.util.function.Function;
+import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -34,14 +35,18 @@ import org.jspecify.annotations.Nullable;
 /** The parts of one batch's messages that come from its columns. One thread uses it. */
 final class MessageColumns {
     private static final long MICROS_PER_MILLI = 1000;
+    private static final String VALUE_SCHEMA_ID = "__value_schema_id";
+    private static final String KEY_SCHEMA_ID = "__key_schema_id";
     private static final String USER = "The Kafka sink";
 
     private final Encoder encoder;
+    private final @Nullable Encoder keyEncoder;
     private final @Nullable Function<Batch, Column> keySource;
     private final @Nullable ColumnPicker timestampPicker;
     private final @Nullable ColumnPicker partitionPicker;
     private final int headersIndex;
 
+    private List<Header> formatHeaders = List.of();
     private @Nullable BytesColumn keys;
     private @Nullable LongColumn timestamps;
     private @Nullable IntColumn partitions;
@@ -55,7 +60,8 @@ final class MessageColumns {
         }
         Map<Part, String> names = layout.columns();
         encoder = format.encoder(input);
-        keySource = keySource(layout, input);
+        keyEncoder = layout.keyFormat() == null ? null : layout.keyFormat().encoder(input);
+        keySource = keyEncoder == null ? keyColumn(layout, input) : keyEncoder::encode;
         timestampPicker = picker(input, names.get(Part.TIMESTAMP), Types.TimestampType.withZone());
         partitionPicker = picker(input, names.get(Part.PARTITION), Types.IntegerType.get());
         String headersName = names.get(Part.HEADERS);
@@ -70,7 +76,29 @@ final class MessageColumns {
         headers = headersIndex == Names.ABSENT
                 ? null
                 : (RepeatedColumn) batch.columns().get(headersIndex);
-        return encoder.encode(batch);
+        BytesColumn values = encoder.encode(batch);
+        formatHeaders = Stream.concat(
+                        encoder.headers().stream(), keyEncoder == null ? Stream.empty() : keyEncoder.headers().stream())
+                .<Header>map(header -> new RecordHeader(header.name(), header.value()))
+                .toList();
+        return values;
+    }
+
+    /** Adds the headers that the formats need. A relayed schema id is left out where it described other bytes. */
+    Iterable<Header> withFormatHeaders(@Nullable Iterable<Header> given) {
+        if (given == null) {
+            return formatHeaders;
+        }
+        List<Header> all = new ArrayList<>();
+        for (Header header : given) {
+            boolean isStale = header.key().equals(VALUE_SCHEMA_ID)
+                    || (hasKey() && header.key().equals(KEY_SCHEMA_ID));
+            if (!isStale) {
+                all.add(header);
+            }
+        }
+        all.addAll(formatHeaders);
+        return all;
     }
 
     boolean hasKey() {
@@ -132,11 +160,7 @@ final class MessageColumns {
         return column.isNull(row) ? null : Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row));
     }
 
-    private static @Nullable Function<Batch, Column> keySource(MessageLayout layout, Schema input) {
-        Format keyFormat = layout.keyFormat();
-        if (keyFormat != null) {
-            return keyFormat.encoder(input)::encode;
-        }
+    private static @Nullable Function<Batch, Column> keyColumn(MessageLayout layout, Schema input) {
         String name = layout.columns().get(Part.KEY);
         if (name == null) {
             return null;

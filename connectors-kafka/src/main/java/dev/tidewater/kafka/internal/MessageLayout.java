@@ -51,8 +51,17 @@ public record MessageLayout(
         return new MessageLayout(format, columns, keyFormat, false);
     }
 
+    /** With formats that know where they write. */
+    public MessageLayout forTopic(String topic) {
+        return new MessageLayout(
+                format == null ? null : format.forTopic(topic),
+                columns,
+                keyFormat == null ? null : keyFormat.forKeys().forTopic(topic),
+                relays);
+    }
+
     /** Checks that rows of this schema can be written. */
-    void check(Schema input) {
+    public void check(Schema input) {
         bind(input);
     }
 

@@ -107,7 +107,7 @@ final class MessageWriter {
         if (partition == null && (key == null || !columns.hasKey())) {
             partition = origin == null ? spreadPartition : origin.partition() % facts.partitions();
         }
-        return new ProducerRecord<>(topic, partition, timestamp, key, value, headers);
+        return new ProducerRecord<>(topic, partition, timestamp, key, value, columns.withFormatHeaders(headers));
     }
 
     /** A tombstone has no columns, so it cannot follow rows whose key or partition comes from one. */

@@ -1,6 +1,7 @@
 package dev.tidewater.internal.engine;
 
 import dev.tidewater.Counter;
+import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
@@ -19,6 +20,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -34,6 +36,9 @@ public final class Ledger implements AutoCloseable {
     private final String runId;
     private final Retries retries;
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+    private final boolean evolves;
+    private @Nullable Schema learned;
+    private volatile boolean writersOutdated;
     private @Nullable SinkCommitter committer;
     private @Nullable Position lastStored;
     private long commits;
@@ -43,6 +48,21 @@ public final class Ledger implements AutoCloseable {
         this.pipeline = pipeline;
         this.runId = runId;
         this.retries = retries;
+        evolves = Evolution.isNeeded(pipeline.flow());
+    }
+
+    /** Checks the sink against a flow whose columns were learned. Until then, only positions can be read. */
+    public void expect(Flow flow) {
+        if (evolves && (learned == null || !learned.sameSchema(flow.schema()))) {
+            close();
+            learned = flow.schema();
+            read();
+        }
+    }
+
+    /** Whether the last commit found the destination altered. Any thread may ask. */
+    public boolean areWritersOutdated() {
+        return writersOutdated;
     }
 
     public Optional<Position> read() {
@@ -91,6 +111,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     public SinkWriter.Factory writers() {
+        writersOutdated = false;
         return retries.call(() -> committer().writerFactory());
     }
 
@@ -108,6 +129,7 @@ public final class Ledger implements AutoCloseable {
             throw explainConflict(results);
         }
         commits++;
+        writersOutdated = committer().areWritersOutdated();
         results.forEach(result -> result.counts().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
         publish(next, snapshot);
         LOG.info("Pipeline '{}' committed: {}", pipeline.name(), progress);
@@ -189,9 +211,18 @@ public final class Ledger implements AutoCloseable {
 
     private SinkCommitter committer() {
         if (committer == null) {
-            committer = pipeline.sink()
-                    .openCommitter(pipeline.name(), pipeline.flow().schema());
+            committer = open();
         }
         return committer;
+    }
+
+    private SinkCommitter open() {
+        if (!evolves) {
+            return pipeline.sink()
+                    .openCommitter(pipeline.name(), pipeline.flow().schema());
+        }
+        return learned == null
+                ? pipeline.sink().openPositions(pipeline.name())
+                : pipeline.sink().evolving().openCommitter(pipeline.name(), learned);
     }
 }

@@ -14,7 +14,7 @@ import java.util.Optional;
 import java.util.UUID;
 
 /** How one position follows from another. Nothing here does any I/O. */
-final class Positions {
+public final class Positions {
     static final String REPAIR = " Was the destination rolled back or replaced while the pipeline ran? Nothing was"
             + " committed; start the pipeline again to read on from what the destination holds.";
 
@@ -24,7 +24,7 @@ final class Positions {
      * Adds where new splits start. A claim stores that, so that a start at "latest" or at a time is resolved once and not
      * again, later, after a crash.
      */
-    static SourcePosition withNewSplits(Optional<SourcePosition> from, Discovery found) {
+    public static SourcePosition withNewSplits(Optional<SourcePosition> from, Discovery found) {
         Map<String, String> identity =
                 new HashMap<>(from.map(SourcePosition::identity).orElse(Map.of()));
         Map<String, Long> offsets =

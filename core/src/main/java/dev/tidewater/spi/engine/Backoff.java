@@ -2,6 +2,7 @@ package dev.tidewater.spi.engine;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.Durations;
+import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.TransientException;
 import java.time.Duration;
 import java.util.concurrent.ThreadLocalRandom;
@@ -30,14 +31,19 @@ public final class Backoff {
      */
     public Duration pauseAfter(TransientException fault, Duration limit) {
         Duration elapsed = Duration.ofNanos(System.nanoTime() - startNanos);
-        if (elapsed.compareTo(limit) >= 0) {
+        boolean isOutage = !(fault instanceof OutgrownSchemaException);
+        if (isOutage && elapsed.compareTo(limit) >= 0) {
             throw new PipelineException(
                     fault.getMessage() + " (gave up after " + Durations.describe(elapsed) + ")", fault);
         }
         // Jitter keeps the pipelines that one outage hit from all coming back at once.
         Duration pause = Duration.ofMillis(ThreadLocalRandom.current().nextLong(pauseMillis / 2, pauseMillis + 1));
         pauseMillis = Math.min(LONGEST_PAUSE_MILLIS, pauseMillis * 2);
-        LOG.warn("Pipeline '{}' tries again in {}: {}", pipeline, Durations.describe(pause), fault.getMessage());
+        if (isOutage) {
+            LOG.warn("Pipeline '{}' tries again in {}: {}", pipeline, Durations.describe(pause), fault.getMessage());
+        } else {
+            LOG.info("Pipeline '{}' plans its columns again: {}", pipeline, fault.getMessage());
+        }
         return pause;
     }
 }

@@ -1,15 +1,20 @@
 package dev.tidewater.spi.engine;
 
+import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.Source;
+import dev.tidewater.internal.engine.Evolution;
+import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.Ledger;
 import dev.tidewater.internal.engine.Overwrite;
 import dev.tidewater.internal.engine.Retries;
 import dev.tidewater.internal.engine.Serialization;
 import dev.tidewater.internal.engine.SplitFinder;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.EvolvingSource;
+import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SourcePosition;
@@ -45,19 +50,25 @@ public final class Coordinator implements AutoCloseable {
     private final Ledger ledger;
     private final Submission submission;
     private final Overwrite overwrite;
+    private final Evolution evolution;
     // For a bounded claim, what is left of each split's range.
     private final Map<String, Assignment> unfinished = new LinkedHashMap<>();
     private boolean bounded;
     private @Nullable Map<String, Long> ends;
     private @Nullable Survey unusedSurvey;
+    // While no record has had a value to make a column of, nothing is claimed. This is where the wait began.
+    private volatile @Nullable SourcePosition waitingFrom;
 
     private Coordinator(Pipeline pipeline, boolean whatIsThereNow) {
         Serialization.check(pipeline);
-        pipeline.flow().schema();
+        if (!Evolution.isNeeded(pipeline.flow())) {
+            pipeline.flow().schema();
+        }
         String runId = UUID.randomUUID().toString();
         retries = new Retries(pipeline.name(), SUBMIT_RETRY_LIMIT);
         splits = new SplitFinder(pipeline, retries);
         overwrite = new Overwrite(pipeline);
+        evolution = new Evolution(pipeline, retries);
         ledger = new Ledger(pipeline, runId, retries);
         try {
             splits.connectInBackground();
@@ -67,6 +78,7 @@ public final class Coordinator implements AutoCloseable {
             if (isEmptyOverwrite(pipeline, survey)) {
                 overwrite.requireRows();
             }
+            evolution.plan(survey, false, null).ifPresent(plan -> ledger.expect(plan.flow()));
             boolean frozen = whatIsThereNow || pipeline.sink().isOverwrite();
             submission =
                     new Submission(pipeline, runId, stored.map(Position::owner).orElse(null), frozen ? survey : null);
@@ -85,6 +97,7 @@ public final class Coordinator implements AutoCloseable {
         retries = new Retries(submission.pipeline().name(), submission.retryLimit());
         splits = new SplitFinder(submission.pipeline(), retries);
         overwrite = new Overwrite(submission.pipeline());
+        evolution = new Evolution(submission.pipeline(), retries);
         unusedSurvey = submission.frozen();
         ends = submission.ends();
         ledger = new Ledger(submission.pipeline(), submission.runId(), retries);
@@ -129,13 +142,18 @@ public final class Coordinator implements AutoCloseable {
             // After a conflict, the sooner the next try, the likelier it beats the old owner's next commit.
             Optional<SourcePosition> from = ledger.resumePoint(stored);
             survey = survey != null && survey.holdsFor(from) ? survey : survey(from);
+            Optional<Evolution.Plan> plan = evolution.plan(survey, stored.isPresent() && !takingOver, ends);
+            if (plan.isEmpty()) {
+                return waitForColumns(survey);
+            }
+            ledger.expect(plan.get().flow());
             try {
-                SourcePosition claimed = ledger.claim(stored, survey.found(), submission.ownerSeen());
+                SourcePosition claimed = ledger.claim(stored, plan.get().found(), submission.ownerSeen());
                 if (survey.knowsSplitsOf(claimed)) {
                     if (takingOver) {
                         freezeAgain(survey);
                     }
-                    return begin(claimed, survey.found());
+                    return begin(plan.get().flow(), claimed, survey.found());
                 }
                 // A transactional sink's old tasks began other splits before the claim fenced them.
                 stored = ledger.read();
@@ -153,16 +171,23 @@ public final class Coordinator implements AutoCloseable {
     /**
      * Looks for splits that have appeared since the claim, and returns each of them once. Another thread may call this
      * while one commits, though not while one claims; it may be interrupted.
+     *
+     * @throws OutgrownSchemaException if the run must claim again
      */
     public List<Assignment> findNewSplits() {
-        return splits.findNew();
+        return isClaimInForce() ? splits.findNew() : List.of();
     }
 
     /**
      * For an engine that works in rounds: the ranges from the stored position to the present end of every split, new
      * splits included, within the run's end. Call it after a claim, and again after each round's commit.
+     *
+     * @throws OutgrownSchemaException if the run must claim again
      */
     public List<Assignment> backlog() {
+        if (!bounded && !isClaimInForce()) {
+            return List.of();
+        }
         return bounded
                 ? unfinished.values().stream()
                         .map(work -> new Assignment(
@@ -240,10 +265,37 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    private Claim begin(SourcePosition claimed, Discovery found) {
+    private Claim waitForColumns(Survey survey) {
+        if (submission.pipeline().sink().isOverwrite()) {
+            throw new PipelineException("no record has a value, so there are no columns to overwrite with.");
+        }
+        // So that a start at "latest" is resolved once, although no claim has stored it.
+        waitingFrom = survey.start();
+        bounded = submission.frozen() != null || survey.found().complete();
+        retries.limit(submission.retryLimit());
+        Flow bare = Pipeline.named(submission.pipeline().name())
+                .read(((EvolvingSource) submission.pipeline().flow().source()).knowing(Map.of()));
+        return new Claim(
+                new TaskSpec(bare, memoryLimit -> new HandOverWriter((batch, envelopes) -> {}), 0), List.of(), bounded);
+    }
+
+    private boolean isClaimInForce() {
+        SourcePosition from = waitingFrom;
+        if (from != null) {
+            Survey survey = new Survey(from, splits.discover(Optional.of(from)));
+            if (evolution.plan(survey, false, ends).isPresent()) {
+                throw new OutgrownSchemaException("the first records have arrived");
+            }
+        } else if (ledger.areWritersOutdated()) {
+            throw new OutgrownSchemaException(submission.pipeline().sink() + " has been altered");
+        }
+        return from == null;
+    }
+
+    private Claim begin(Flow flow, SourcePosition claimed, Discovery found) {
         Pipeline pipeline = submission.pipeline();
-        TaskSpec tasks =
-                new TaskSpec(pipeline.flow(), ledger.writers(), position().generation());
+        waitingFrom = null;
+        TaskSpec tasks = new TaskSpec(flow, ledger.writers(), position().generation());
         retries.limit(submission.retryLimit());
         List<Assignment> work = splits.plan(claimed, found, ends);
         Survey frozen = submission.frozen();
@@ -278,7 +330,7 @@ public final class Coordinator implements AutoCloseable {
     }
 
     private Survey survey(Optional<SourcePosition> from) {
-        return new Survey(from.orElse(null), splits.discover(from));
+        return new Survey(from.orElse(null), splits.discover(from.or(() -> Optional.ofNullable(waitingFrom))));
     }
 
     private static boolean isEmptyOverwrite(Pipeline pipeline, Survey survey) {

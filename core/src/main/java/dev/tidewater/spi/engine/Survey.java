@@ -1,5 +1,6 @@
 package dev.tidewater.spi.engine;
 
+import dev.tidewater.internal.engine.Positions;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
 import java.io.Serializable;
@@ -24,6 +25,11 @@ public record Survey(@Nullable SourcePosition from, Discovery found) implements 
                 : position.isPresent()
                         && position.get().identity().equals(from.identity())
                         && knowsSplitsOf(position.get());
+    }
+
+    /** Where a claim would begin. */
+    SourcePosition start() {
+        return Positions.withNewSplits(Optional.ofNullable(from), found);
     }
 
     /** Another run may have begun splits that hold some of the same records as those found here. */

@@ -11,6 +11,7 @@ import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.function.Supplier;
@@ -18,18 +19,23 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's connection to one table. */
 public final class IcebergCommitter implements SinkCommitter {
+    private static final int QUICK_ATTEMPTS = 5;
+
     private final TableSettings settings;
     private final Schema input;
     private final PinnedTable table;
     private final PositionStore positions;
     private final Faults faults;
     private @Nullable Schema planned;
+    private int plannedSpecId;
 
     private IcebergCommitter(TableSettings settings, String pipeline, Schema input) {
         this.settings = settings;
@@ -49,6 +55,11 @@ public final class IcebergCommitter implements SinkCommitter {
             committer.close();
             throw committer.failure("load", e);
         }
+    }
+
+    /** For reading and storing positions alone. */
+    public static SinkCommitter openPositions(TableSettings settings, String pipeline) {
+        return new IcebergCommitter(settings, pipeline, new Schema());
     }
 
     @Override
@@ -72,9 +83,29 @@ public final class IcebergCommitter implements SinkCommitter {
             if (!table.isPinned() && !table.refresh()) {
                 table.create(new NewTable(settings, input));
             }
+            if (settings.mode().evolves()) {
+                grow();
+            }
             return table.metadata().uuid();
         } catch (RuntimeException e) {
-            throw failure("create", e);
+            throw failure(table.isPinned() ? "add columns to" : "create", e);
+        }
+    }
+
+    private void grow() {
+        for (int attempt = 1; ; attempt++) {
+            table.refresh();
+            SchemaGrowth growth = new SchemaGrowth(table.table(), input);
+            if (!growth.isNeeded()) {
+                return;
+            }
+            try {
+                growth.commit();
+            } catch (CommitFailedException e) {
+                if (attempt >= QUICK_ATTEMPTS) {
+                    throw faults.translate("Table " + settings + " kept changing while columns were added", e, true);
+                }
+            }
         }
     }
 
@@ -83,6 +114,7 @@ public final class IcebergCommitter implements SinkCommitter {
         try {
             table.refresh();
             planned = table.metadata().schema();
+            plannedSpecId = table.metadata().defaultSpecId();
             return new Destination(
                     settings.toString(),
                     table.metadata().uuid(),
@@ -118,6 +150,20 @@ public final class IcebergCommitter implements SinkCommitter {
         }
     }
 
+    // Files of the old partitioning stay valid, so a pipeline that could not start on the new one goes on as it was.
+    @Override
+    public boolean areWritersOutdated() {
+        if (table.metadata().defaultSpecId() == plannedSpecId) {
+            return false;
+        }
+        try {
+            plan(this::grownMetadata);
+            return true;
+        } catch (PipelineException doesNotFit) {
+            return false;
+        }
+    }
+
     /** Files name a column by its id, so one that was dropped and added again would read as null in every new row. */
     private void requireSameColumns(Schema current) {
         if (planned == null || planned.schemaId() == current.schemaId()) {
@@ -129,6 +175,19 @@ public final class IcebergCommitter implements SinkCommitter {
                         + " again, and the pipeline has been writing the old one. Start it again to fill the new one.");
             }
         });
+        Map<Integer, Integer> parents = TypeUtil.indexParents(current.asStruct());
+        for (Types.NestedField field : TypeUtil.indexById(current.asStruct()).values()) {
+            Types.NestedField before = planned.findField(field.fieldId());
+            Integer parent = parents.get(field.fieldId());
+            boolean mayBeNull = before == null
+                    ? field.initialDefault() == null && (parent == null || planned.findField(parent) != null)
+                    : before.isOptional();
+            if (field.isRequired() && mayBeNull) {
+                throw new PipelineException("Column '" + current.findColumnName(field.fieldId()) + "' of table "
+                        + settings + " has become required, and the rows since the last commit may lack it. Start the"
+                        + " pipeline again to check them.");
+            }
+        }
     }
 
     // Iceberg's own look-up refuses a schema with two names that differ only in case.
@@ -164,8 +223,13 @@ public final class IcebergCommitter implements SinkCommitter {
 
     private void checkInput() {
         boolean exists = table.refresh();
-        plan(() -> exists ? table.metadata() : new NewTable(settings, input).preview());
+        plan(() -> exists ? grownMetadata() : new NewTable(settings, input).preview());
         planned = exists ? table.metadata().schema() : null;
+    }
+
+    private TableMetadata grownMetadata() {
+        SchemaGrowth growth = settings.mode().evolves() ? new SchemaGrowth(table.table(), input) : null;
+        return growth != null && growth.isNeeded() ? table.metadata().updateSchema(growth.preview()) : table.metadata();
     }
 
     private WritePlan plan(Supplier<TableMetadata> description) {

@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg.internal.commit;
 
+import dev.tidewater.spi.Upsert;
 import java.io.Serializable;
 import org.apache.iceberg.SnapshotRef;
 import org.jspecify.annotations.Nullable;
@@ -8,10 +9,19 @@ import org.jspecify.annotations.Nullable;
  * Where in a table a run's rows go, and which rows they replace.
  *
  * @param filter the SQL condition of {@link Replaces#MATCHING_ROWS}
+ * @param evolves whether the table gains and widens columns to fit the input
+ * @param upsert how one row is kept for each key, if it is
  */
 public record WriteMode(
-        String branch, Replaces replaces, @Nullable String filter, boolean allowsEmpty) implements Serializable {
-    public static final WriteMode APPEND = new WriteMode(SnapshotRef.MAIN_BRANCH, Replaces.NOTHING, null, false);
+        String branch,
+        Replaces replaces,
+        @Nullable String filter,
+        boolean allowsEmpty,
+        boolean evolves,
+        @Nullable Upsert upsert)
+        implements Serializable {
+    public static final WriteMode APPEND =
+            new WriteMode(SnapshotRef.MAIN_BRANCH, Replaces.NOTHING, null, false, false, null);
 
     /** The rows that make way. */
     public enum Replaces {
@@ -22,15 +32,23 @@ public record WriteMode(
     }
 
     public WriteMode toBranch(String name) {
-        return new WriteMode(name, replaces, filter, allowsEmpty);
+        return new WriteMode(name, replaces, filter, allowsEmpty, evolves, upsert);
     }
 
     public WriteMode replacing(Replaces rows, @Nullable String condition) {
-        return new WriteMode(branch, rows, condition, allowsEmpty);
+        return new WriteMode(branch, rows, condition, allowsEmpty, evolves, upsert);
     }
 
     public WriteMode allowingEmpty() {
-        return new WriteMode(branch, replaces, filter, true);
+        return new WriteMode(branch, replaces, filter, true, evolves, upsert);
+    }
+
+    public WriteMode evolving() {
+        return new WriteMode(branch, replaces, filter, allowsEmpty, true, upsert);
+    }
+
+    public WriteMode upserting(Upsert how) {
+        return new WriteMode(branch, replaces, filter, allowsEmpty, evolves, how);
     }
 
     public boolean isOverwrite() {
@@ -50,6 +68,6 @@ public record WriteMode(
             case MATCHING_ROWS -> " (replacing rows where " + filter + ")";
             case PARTITIONS -> " (replacing partitions)";
         };
-        return (isMain() ? "" : " on branch " + branch) + replaced;
+        return (isMain() ? "" : " on branch " + branch) + replaced + (upsert == null ? "" : " (" + upsert + ")");
     }
 }

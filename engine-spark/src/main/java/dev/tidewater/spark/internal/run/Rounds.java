@@ -6,6 +6,7 @@ import dev.tidewater.RunResult;
 import dev.tidewater.spark.internal.Cluster;
 import dev.tidewater.spark.internal.Packed;
 import dev.tidewater.spark.internal.Queries;
+import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.Backoff;
@@ -162,6 +163,9 @@ final class Rounds implements AutoCloseable {
                 mustClaim = false;
             }
             return coordinator.backlog();
+        } catch (OutgrownSchemaException e) {
+            mustClaim = true;
+            return List.of();
         } catch (PipelineException e) {
             if (isStopping() && e.getCause() instanceof TransientException) {
                 return List.of();
