@@ -16,6 +16,7 @@
   <properties>
     <!-- The jar lists files in the local Maven repository, so it works only where it was built. -->
     <maven.deploy.skip>true</maven.deploy.skip>
+    <apicurio.version>2.3.1.Final</apicurio.version>
   </properties>
 
   <dependencies>
@@ -145,6 +146,44 @@
               <excludeGroupIds>org.junit,org.opentest4j,org.apiguardian,org.assertj,net.bytebuddy,net.jqwik,org.apache.kafka,org.scala-lang</excludeGroupIds>
               <outputFile>${project.build.outputDirectory}/dev/tidewater/local/storage.classpath</outputFile>
               <outputEncoding>UTF-8</outputEncoding>
+            </configuration>
+          </execution>
+          <execution>
+            <!-- Not a dependency: the archive holds all that the registry needs, and its POM names another repository. -->
+            <id>registry</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>unpack</goal>
+            </goals>
+            <configuration>
+              <artifactItems>
+                <artifactItem>
+                  <groupId>io.apicurio</groupId>
+                  <artifactId>apicurio-registry-app</artifactId>
+                  <version>${apicurio.version}</version>
+                  <type>tar.gz</type>
+                  <classifier>all</classifier>
+                </artifactItem>
+              </artifactItems>
+              <outputDirectory>${project.build.directory}/registry</outputDirectory>
+            </configuration>
+          </execution>
+        </executions>
+      </plugin>
+      <plugin>
+        <artifactId>maven-antrun-plugin</artifactId>
+        <executions>
+          <execution>
+            <id>registry-class-path</id>
+            <phase>generate-resources</phase>
+            <goals>
+              <goal>run</goal>
+            </goals>
+            <configuration>
+              <target>
+                <echo file="${project.build.outputDirectory}/dev/tidewater/local/registry.classpath" encoding="UTF-8"
+                    message="${project.build.directory}/registry/apicurio-registry-app-${apicurio.version}-runner.jar"/>
+              </target>
             </configuration>
           </execution>
         </executions>
