@@ -8,6 +8,7 @@ import dev.tidewater.spi.FileDecoder;
 import dev.tidewater.spi.FileEncoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.text.internal.Declaration;
+import dev.tidewater.text.internal.Inference;
 import dev.tidewater.text.internal.JsonDecoder;
 import dev.tidewater.text.internal.JsonEncoder;
 import dev.tidewater.text.internal.JsonFiles;
@@ -54,6 +55,11 @@ public final class Json implements Format, FileFormat {
      */
     public static Json of(Schema schema) {
         return new Json(Declaration.of(schema));
+    }
+
+    /** Reads every field, with columns and types that come from the messages, and grow with them. */
+    public static InferredJson inferred() {
+        return new InferredJson(Inference.defaults(), "");
     }
 
     /** Writes every column of the rows that it is given. It cannot read. */

@@ -104,7 +104,7 @@ final class Rows {
         byte[] bytes = Arrays.copyOf(neighbour, message.length + 2 * neighbour.length);
         System.arraycopy(message, 0, bytes, neighbour.length, message.length);
         System.arraycopy(neighbour, 0, bytes, neighbour.length + message.length, neighbour.length);
-        int rows = decoder.columns().get(0).size();
+        int rows = size(decoder);
         List<Object> before = state(decoder);
         try {
             decoder.decode(bytes, neighbour.length, message.length);
@@ -116,6 +116,10 @@ final class Rows {
         return lastRow(decoder);
     }
 
+    private static int size(Decoder decoder) {
+        return decoder.columns().isEmpty() ? 0 : decoder.columns().get(0).size();
+    }
+
     private static List<Object> state(Decoder decoder) {
         List<Column> columns = decoder.columns();
         return List.of(
@@ -124,6 +128,6 @@ final class Rows {
                         .toList(),
                 Columns.dataBytes(columns),
                 decoder.skippedFields(),
-                columns.get(0).size() == 0 ? List.of() : lastRow(decoder));
+                size(decoder) == 0 ? List.of() : lastRow(decoder));
     }
 }

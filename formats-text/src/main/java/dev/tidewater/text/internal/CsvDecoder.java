@@ -17,7 +17,11 @@ public final class CsvDecoder extends MessageDecoder {
     private final CsvRecord record;
 
     public CsvDecoder(Declaration declaration, char separator) {
-        this(declaration, separator, inOrder(declaration), declaration.schema().columns().size());
+        this(
+                declaration,
+                separator,
+                inOrder(declaration),
+                declaration.schema().columns().size());
     }
 
     /** Reads each column from its position in records of this many fields. */

@@ -18,6 +18,8 @@ import org.apache.iceberg.types.Types;
  */
 final class Evidence {
     static final long TEXT = 1;
+    static final int SAFE_DOUBLE_DIGITS = 15;
+    static final int MAX_EXPONENT = 280;
 
     private static final long NUMBER = 1 << 1;
     private static final long BOOLEAN = 1 << 2;
@@ -46,9 +48,7 @@ final class Evidence {
     private static final int NARROW_DIGITS = 9;
     private static final int MAX_PRECISION = 38;
     private static final int MAX_SCALE = MAX_PRECISION - LONG_DIGITS;
-    private static final int SAFE_DOUBLE_DIGITS = 15;
     private static final int MAX_DOUBLE_DIGITS = 17;
-    private static final int MAX_EXPONENT = 280;
     private static final int DATE_LENGTH = "2024-03-09".length();
     private static final int SECONDS_LENGTH = "2024-03-09T14:25:36".length();
     private static final int MICROS_LENGTH = "2024-03-09T14:25:36.123456".length();
@@ -120,8 +120,28 @@ final class Evidence {
                     ? BOOLEAN
                     : TEXT;
         }
-        boolean dated = to - from >= DATE_LENGTH && bytes[from + 4] == '-' && bytes[from + 7] == '-';
-        return dated ? temporal(bytes, from, to) : number(bytes, from, to);
+        return isDated(bytes, from, to) ? temporal(bytes, from, to) : number(bytes, from, to);
+    }
+
+    /** What the text of a JSON string is: a date or a timestamp by the same rules, and otherwise a string. */
+    BaseType ofString(byte[] bytes, int from, int to) {
+        return baseType(isDated(bytes, from, to) ? temporal(bytes, from, to) : TEXT);
+    }
+
+    /** The same for text that a parser of dates or timestamps has taken. */
+    static BaseType ofParsed(byte[] bytes, int from, int to) {
+        return baseType(to - from == DATE_LENGTH ? DATE : timestamp(bytes, from, to));
+    }
+
+    private static BaseType baseType(long kind) {
+        if (kind == TIMESTAMPTZ) {
+            return BaseType.TIMESTAMPTZ;
+        }
+        return kind == TIMESTAMP ? BaseType.TIMESTAMP : kind == DATE ? BaseType.DATE : BaseType.STRING;
+    }
+
+    private static boolean isDated(byte[] bytes, int from, int to) {
+        return to - from >= DATE_LENGTH && bytes[from + 4] == '-' && bytes[from + 7] == '-';
     }
 
     private static Type numberType(long evidence) {
@@ -201,7 +221,7 @@ final class Evidence {
     }
 
     /** Whether the double nearest to these digits, divided by a power of ten, rounds to the same digits again. */
-    private static boolean survivesDouble(byte[] bytes, int from, int to, int scale) {
+    static boolean survivesDouble(byte[] bytes, int from, int to, int scale) {
         long digits = 0;
         int count = 0;
         for (int at = from; at < to && count <= MAX_DOUBLE_DIGITS; at++) {
@@ -217,11 +237,7 @@ final class Evidence {
             return true;
         }
         if (scale < 0 || scale >= EXACT_POWERS_OF_TEN.length) {
-            BigDecimal exact = BigDecimal.valueOf(digits, scale);
-            return new BigDecimal(exact.doubleValue())
-                            .round(new MathContext(count))
-                            .compareTo(exact)
-                    == 0;
+            return survivesDouble(BigDecimal.valueOf(digits, scale));
         }
         // In units of the last digit: how far a near double is off, which fma gives exactly, and then the nearest.
         double power = EXACT_POWERS_OF_TEN[scale];
@@ -233,12 +249,27 @@ final class Evidence {
         return Math.abs(error - Math.rint(error / step) * step) <= 0.5;
     }
 
+    /** The same for a number of any size, slowly. */
+    static boolean survivesDouble(BigDecimal exact) {
+        double near = exact.doubleValue();
+        return exact.precision() <= MAX_DOUBLE_DIGITS
+                && Double.isFinite(near)
+                && new BigDecimal(near)
+                                .round(new MathContext(exact.precision()))
+                                .compareTo(exact)
+                        == 0;
+    }
+
     private long temporal(byte[] bytes, int from, int to) {
         if (to - from == DATE_LENGTH) {
             return dates.takes(bytes, from, to) ? DATE : TEXT;
         }
-        if (bytes[from + DATE_LENGTH + (to - from > DATE_LENGTH + 3 ? 3 : 0)] != ':'
-                || !timestamps.takes(bytes, from, to)) {
+        return timestamps.takes(bytes, from, to) ? timestamp(bytes, from, to) : TEXT;
+    }
+
+    /** Takes more than a date, which the parser has passed. It is text if it is finer than microseconds. */
+    private static long timestamp(byte[] bytes, int from, int to) {
+        if (bytes[from + DATE_LENGTH + (to - from > DATE_LENGTH + 3 ? 3 : 0)] != ':') {
             return TEXT;
         }
         int end = from + SECONDS_LENGTH;
@@ -255,7 +286,7 @@ final class Evidence {
         return end == to ? TIMESTAMP : TIMESTAMPTZ;
     }
 
-    private static int digitsEnd(byte[] bytes, int from, int to) {
+    static int digitsEnd(byte[] bytes, int from, int to) {
         int at = from;
         int digits;
         do {

@@ -1,8 +1,13 @@
 package dev.tidewater.text.internal;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.value.Utf8;
+import java.util.Map;
+import java.util.Objects;
+import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** Reads one JSON object from each message, and says where in the message its syntax fails. */
 public final class JsonDecoder extends MessageDecoder {
@@ -11,6 +16,8 @@ public final class JsonDecoder extends MessageDecoder {
     private final JsonField root;
     private final JsonReader reader;
     private final boolean projecting;
+    /** For inferred columns, what tells a message that has outgrown them from a bad one. */
+    private final @Nullable JsonLearner learner;
 
     public JsonDecoder(Declaration declaration, SkippedNames skippedNames) {
         this(declaration, skippedNames, false);
@@ -22,6 +29,20 @@ public final class JsonDecoder extends MessageDecoder {
         Types.NestedField message = Types.NestedField.required(NO_FIELD_ID, "message", rows.type());
         this.root = new JsonField(declaration, "", message, rows, 0);
         this.reader = new JsonReader(skippedNames);
+        this.learner = null;
+    }
+
+    private JsonDecoder(Inference inference, JsonLearner learner, Schema schema, SkippedNames skippedNames) {
+        super(new Declaration(schema, Map.of(), inference.pins().maxMessageBytes()));
+        this.projecting = false;
+        this.root = InferredFields.root(inference, learner.known(), rows);
+        this.reader = new JsonReader(skippedNames);
+        this.learner = learner;
+    }
+
+    /** A decoder of the columns that a learner's text stands for, which have this schema. */
+    public static JsonDecoder inferring(Inference inference, String learned, Schema schema, SkippedNames skipped) {
+        return new JsonDecoder(inference, new JsonLearner(inference, learned), schema, skipped);
     }
 
     /** A decoder that neither names nor counts what it skips, and whose only column may be the whole message. */
@@ -34,13 +55,23 @@ public final class JsonDecoder extends MessageDecoder {
         int start = JsonSyntax.peek(bytes, from, to) == '{' ? from : findStart(bytes, from, to);
         try {
             reader.skippedFields = 0;
-            int end = bytes[start] == '{' ? reader.readStruct(root, bytes, start, to) : readPlain(bytes, start, to);
-            end = JsonSyntax.skipSpace(bytes, end, to);
-            if (end < to) {
-                String what = bytes[start] == '{' ? "object" : "value";
-                throw new JsonSyntaxException(end, "text follows the " + what + ", and one message must be one record");
-            }
+            boolean object = bytes[start] == '{';
+            int end = object ? reader.readStruct(root, bytes, start, to) : readPlain(bytes, start, to);
+            JsonSyntax.requireEnd(bytes, end, to, object ? "object" : "value");
             return projecting ? 0 : reader.skippedFields;
+        } catch (JsonSyntaxException e) {
+            throw describe(e, bytes, from, to);
+        } catch (Choice.Misfit e) {
+            throw outgrown(bytes, from, start, to);
+        }
+    }
+
+    /** Claiming again is costly, so a message from which nothing could be learned is refused here. */
+    private OutgrownSchemaException outgrown(byte[] bytes, int from, int start, int to) {
+        try {
+            Place field = Objects.requireNonNull(learner).check(bytes, start, to);
+            return new OutgrownSchemaException(
+                    "field '" + Objects.requireNonNull(field).path + "' has a value that no column holds yet");
         } catch (JsonSyntaxException e) {
             throw describe(e, bytes, from, to);
         }

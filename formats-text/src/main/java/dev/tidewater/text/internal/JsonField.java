@@ -22,6 +22,14 @@ final class JsonField extends Field {
     static final int STRUCT = 9;
     static final int LIST = 10;
     static final int MAP = 11;
+    // The kinds from here on are only inferred. These three take no other spelling, and cut no digit.
+    static final int EXACT_DATE = 12;
+    static final int EXACT_TIMESTAMP = 13;
+    static final int EXACT_TIMESTAMPTZ = 14;
+    /** Any value, as the message spells it. */
+    static final int JSON_TEXT = 15;
+    /** A list or map that its {@link Choice} reads, since one value within may send all of it to another column. */
+    static final int CHOSEN_AS_A_WHOLE = 16;
 
     final int kind;
     /** How many objects and arrays lie around this field's value. */
@@ -31,6 +39,15 @@ final class JsonField extends Field {
     /** The keys of a struct, from when it is first read. */
     @Nullable
     KeyTable keys;
+    /** The key that names it in its struct. Of the columns of an inferred field, only the first has one. */
+    @Nullable
+    String key;
+    /** For an inferred field, what reads the values that are not in its type's usual spelling. */
+    @Nullable
+    Choice choice;
+    /** For an inferred struct, what checks that a key without a column needs none. Its keys match only exactly. */
+    @Nullable
+    ShapeReader unknownKeys;
 
     // The members of the enclosing object whose keys are this field's name in another case: how many there are, where
     // the last one's value starts, and that object's number, without which the other two are left over from before.
@@ -49,7 +66,22 @@ final class JsonField extends Field {
             Types.NestedField child = field.type().asNestedType().fields().get(i);
             String childPath = depth == 0 ? child.name() : path + "." + child.name();
             children[i] = new JsonField(declaration, childPath, child, columns.get(i), depth + 1);
+            children[i].key = child.name();
         }
+    }
+
+    /** An inferred field, whose name is its path. */
+    JsonField(
+            Declaration declaration,
+            Types.NestedField field,
+            Column column,
+            int depth,
+            int kind,
+            JsonField[] children) {
+        super(declaration, field.name(), field, column);
+        this.kind = kind;
+        this.depth = depth;
+        this.children = children;
     }
 
     private static List<Column> childrenOf(Column column) {
@@ -59,7 +91,7 @@ final class JsonField extends Field {
         return column instanceof RepeatedColumn repeated ? repeated.children() : List.of();
     }
 
-    private static int kindOf(Column column) {
+    static int kindOf(Column column) {
         return switch (column.type().typeId()) {
             case STRING -> STRING;
             case INTEGER, LONG -> INTEGER;

@@ -20,13 +20,17 @@ public record JsonFiles(Format format, int maxRecordBytes) implements FileDecode
 
     @Override
     public Cursor open(FileInput file, long from, long to) throws IOException {
+        return new TextCursor(pieces(file, from), format.decoder(), from, to);
+    }
+
+    /** Starts at or before the first record from this offset on. */
+    Pieces pieces(FileInput file, long from) throws IOException {
         long start = TextFiles.textStart(file);
         boolean lines = isOneObjectToALine(file, start);
         if (lines && file.isSeekable() && from > start) {
             start = Lines.startFrom(file, from, maxRecordBytes);
         }
-        Pieces pieces = new Pieces(file, start, lines ? new Lines() : new JsonValues(), maxRecordBytes);
-        return new TextCursor(pieces, format.decoder(), from, to);
+        return new Pieces(file, start, lines ? new Lines() : new JsonValues(), maxRecordBytes);
     }
 
     private boolean isOneObjectToALine(FileInput file, long start) throws IOException {

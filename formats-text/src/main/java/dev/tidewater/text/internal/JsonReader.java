@@ -55,12 +55,14 @@ final class JsonReader {
                 }
                 at = readValue(field, bytes, at, limit);
                 unfilled--;
-            } else if (key != keys.close) {
+            } else if (key == keys.close) {
+                break;
+            } else if (struct.unknownKeys != null) {
+                at = Choice.skipEmpty(struct.unknownKeys, struct.depth + 1, bytes, at, limit);
+            } else {
                 caseVariants |= noteCaseVariant(key, object, at);
                 at = syntax.skipValue(bytes, at, limit, struct.depth + 1);
                 skippedFields++;
-            } else {
-                break;
             }
         }
         if (unfilled > 0 || caseVariants) {
@@ -186,8 +188,25 @@ final class JsonReader {
             case JsonField.STRUCT -> first == '{' ? readStruct(field, bytes, at, limit) : NO_PREFIX;
             case JsonField.LIST -> first == '[' ? readList(field, bytes, at, limit) : NO_PREFIX;
             case JsonField.MAP -> first == '{' ? readMap(field, bytes, at, limit) : NO_PREFIX;
+            case JsonField.EXACT_DATE -> readExact(field, BaseType.DATE, bytes, at, limit);
+            case JsonField.EXACT_TIMESTAMP -> readExact(field, BaseType.TIMESTAMP, bytes, at, limit);
+            case JsonField.EXACT_TIMESTAMPTZ -> readExact(field, BaseType.TIMESTAMPTZ, bytes, at, limit);
             default -> NO_PREFIX;
         };
+    }
+
+    /** Reads a date or timestamp only if inference would have given it that type. */
+    private static int readExact(JsonField field, BaseType type, byte[] bytes, int at, int limit) {
+        if (peek(bytes, at, limit) != '"') {
+            return NO_PREFIX;
+        }
+        Column column = field.column;
+        int end = closeQuote(column, bytes, field.parser.appendPrefix(column, bytes, at + 1, limit), limit);
+        if (end == NO_PREFIX || Evidence.ofParsed(bytes, at + 1, end - 1) == type) {
+            return end;
+        }
+        column.truncate(column.size() - 1);
+        return NO_PREFIX;
     }
 
     /** Keeps a value that was read from the start of a string only if the string ends there too. */
@@ -202,7 +221,7 @@ final class JsonReader {
         return NO_PREFIX;
     }
 
-    /** Reads a null, or finds a value's end and hands its text to the field's parser. */
+    /** Reads a null, or a value that is not written as its type usually is. */
     private int readOther(JsonField field, byte[] bytes, int at, int limit) {
         int first = peek(bytes, at, limit);
         if (first == 'n') {
@@ -213,8 +232,27 @@ final class JsonReader {
         if (JsonSyntax.isSpace(first)) {
             return readValue(field, bytes, JsonSyntax.skipSpace(bytes, at, limit), limit);
         }
+        Choice choice = field.choice;
+        return choice != null ? choice.read(this, bytes, at, limit) : readText(field, bytes, at, limit);
+    }
+
+    /** Reads a value that starts as those of this inferred column do. */
+    int readHeld(JsonField field, byte[] bytes, int at, int limit) {
+        if (field.kind == JsonField.STRUCT) {
+            return readStruct(field, bytes, at, limit);
+        }
+        return switch (field.children.length) {
+            case 0 -> readText(field, bytes, at, limit);
+            case 1 -> readList(field, bytes, at, limit);
+            default -> readMap(field, bytes, at, limit);
+        };
+    }
+
+    /** Finds a value's end and hands its text to the field's parser. */
+    private int readText(JsonField field, byte[] bytes, int at, int limit) {
+        int first = peek(bytes, at, limit);
         boolean nested = field.children.length > 0;
-        if (first == '"' && !nested) {
+        if (first == '"' && !nested && field.kind != JsonField.JSON_TEXT) {
             return readQuoted(field, bytes, at + 1, limit);
         }
         int end = field.kind == JsonField.BOOLEAN ? JsonSyntax.skipLetters(bytes, at, limit) : at;

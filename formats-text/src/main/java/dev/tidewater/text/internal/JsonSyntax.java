@@ -54,6 +54,19 @@ final class JsonSyntax {
         return skipSpace(bytes, at + 1, limit);
     }
 
+    /** Goes from the start of a member to its value. */
+    static int skipKey(byte[] bytes, int at, int limit) {
+        return skipColon(bytes, JsonStrings.skip(bytes, openKey(bytes, at, limit), limit), limit);
+    }
+
+    /** Checks that only white space follows the message's {@code "object"} or {@code "value"}. */
+    static void requireEnd(byte[] bytes, int from, int limit, String what) {
+        int end = skipSpace(bytes, from, limit);
+        if (end < limit) {
+            throw new JsonSyntaxException(end, "text follows the " + what + ", and one message must be one record");
+        }
+    }
+
     /**
      * Goes from an opening bracket, or from the end of a member, to the start of the next member. If the closing
      * bracket comes instead, returns the complement of the index after it, which is negative.
@@ -96,7 +109,7 @@ final class JsonSyntax {
                 return at;
             }
             if (closers[depth - 1] == '}') {
-                at = skipColon(bytes, JsonStrings.skip(bytes, openKey(bytes, at, limit), limit), limit);
+                at = skipKey(bytes, at, limit);
             }
         }
     }
@@ -113,7 +126,8 @@ final class JsonSyntax {
         return at;
     }
 
-    private static int skipBare(byte[] bytes, int from, int limit) {
+    /** Checks a number, a boolean or a null. */
+    static int skipBare(byte[] bytes, int from, int limit) {
         return switch (peek(bytes, from, limit)) {
             case 'n' -> skipNull(bytes, from, limit);
             case 't' -> skipWord(bytes, from, limit, TRUE);

@@ -35,9 +35,10 @@ final class KeyTable {
         this.skippedNames = skippedNames;
         this.overflow = new Key[struct.children.length + 1];
         Arrays.setAll(overflow, index -> inexactKey(index - 1));
-        for (int i = 0; i < struct.children.length; i++) {
-            String name = struct.column.type().asStructType().fields().get(i).name();
-            add(name.getBytes(UTF_8), new Key(struct.children[i], null));
+        for (JsonField field : struct.children) {
+            if (field.key != null) {
+                add(field.key.getBytes(UTF_8), new Key(field, null));
+            }
         }
     }
 
@@ -60,6 +61,16 @@ final class KeyTable {
     }
 
     private Key resolve(byte[] bytes, int from, int to) {
+        int index = struct.unknownKeys == null ? indexIgnoringCase(bytes, from, to) : Names.ABSENT;
+        if (size >= struct.children.length + MAX_OTHER_KEYS || to - from > MAX_OTHER_KEY_BYTES) {
+            return overflow[index + 1];
+        }
+        Key key = inexactKey(index);
+        add(Arrays.copyOfRange(bytes, from, to), key);
+        return key;
+    }
+
+    private int indexIgnoringCase(byte[] bytes, int from, int to) {
         int index;
         try {
             String name = new String(bytes, from, to - from, UTF_8);
@@ -70,12 +81,7 @@ final class KeyTable {
         if (index == Names.ABSENT && skippedNames.hasRoom()) {
             skippedNames.add(Utf8.quote(bytes, from, to) + (struct.depth == 0 ? "" : " of '" + struct.path + "'"));
         }
-        if (size >= struct.children.length + MAX_OTHER_KEYS || to - from > MAX_OTHER_KEY_BYTES) {
-            return overflow[index + 1];
-        }
-        Key key = inexactKey(index);
-        add(Arrays.copyOfRange(bytes, from, to), key);
-        return key;
+        return index;
     }
 
     private Key inexactKey(int index) {

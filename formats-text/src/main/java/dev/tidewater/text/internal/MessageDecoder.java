@@ -4,6 +4,7 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.OutgrownSchemaException;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.types.Types;
@@ -27,7 +28,7 @@ abstract class MessageDecoder implements Decoder {
         int before = rows.size();
         try {
             skippedFields += appendRow(bytes, offset, offset + length);
-        } catch (BadRecordException e) {
+        } catch (BadRecordException | OutgrownSchemaException e) {
             rows.truncate(before);
             throw e;
         }

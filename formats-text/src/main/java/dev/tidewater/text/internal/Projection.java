@@ -31,7 +31,9 @@ public abstract class Projection implements Format {
     /** The whole message, as the value of the only column. Bytes are left out, as they would be read as base64. */
     public static Optional<Format> ofText(Format whole, Declaration declaration, Schema columns) {
         List<Types.NestedField> fields = columns.columns();
-        if (fields.size() != 1 || fields.get(0).type().isNestedType() || isBytes(fields.get(0).type())) {
+        if (fields.size() != 1
+                || fields.get(0).type().isNestedType()
+                || isBytes(fields.get(0).type())) {
             return Optional.empty();
         }
         return declaration.projectedTo(columns).map(projected -> new OfText(whole, projected));

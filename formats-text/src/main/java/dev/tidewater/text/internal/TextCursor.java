@@ -5,6 +5,7 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.value.Utf8;
 import java.io.IOException;
 import java.util.List;
@@ -44,6 +45,8 @@ final class TextCursor implements FileDecoder.Cursor {
                 decoder.decode(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
             } catch (BadRecordException e) {
                 throw pieces.bad(explain(e.reason()));
+            } catch (OutgrownSchemaException e) {
+                throw pieces.bad(InferredFiles.advice(e));
             }
             offsets.append(pieces.offset());
             hasRecord = pieces.nextRecord(to);
