@@ -37,8 +37,8 @@ public final class StructColumn extends Column {
 
     @Override
     void appendEmptySlot() {
-        for (Column field : fields) {
-            field.appendNull();
+        for (int i = 0; i < fields.size(); i++) {
+            fields.get(i).appendNull();
         }
         size++;
     }
