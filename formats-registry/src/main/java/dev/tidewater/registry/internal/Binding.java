@@ -4,9 +4,11 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.registry.spi.Copier;
 import dev.tidewater.registry.spi.MessageType;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Envelope;
+import dev.tidewater.value.Schemas;
 import java.util.ArrayList;
 import java.util.BitSet;
 import java.util.List;
@@ -17,7 +19,7 @@ import org.jspecify.annotations.Nullable;
  * straight into it. Any other is decoded into a column of its own type, and copied from there.
  */
 public final class Binding {
-    private static final int[] FIRST_ROW = {0};
+    private static final int[] FIRST_COLUMN = {0};
 
     private final Target target;
     private final MessageType.RowReader reader;
@@ -30,7 +32,7 @@ public final class Binding {
         Shape version = Shape.of(type);
         target.admit(version);
         boolean anyName = type.isPlainValue() && target.isDeclared() && target.columns.children.size() == 1;
-        int[] places = anyName ? FIRST_ROW : target.place(version, target.columns, "");
+        int[] places = anyName ? FIRST_COLUMN : target.place(version, target.columns, "");
         @Nullable Column[] columns = new Column[places.length];
         List<Column> own = new ArrayList<>();
         List<Copier> copiers = absentFields(places, target.columns, rows, "");
@@ -120,7 +122,9 @@ public final class Binding {
             return Copier.ofPrimitive(from, to, path);
         }
         if (field.type.typeId() != column.type.typeId()) {
-            return Copier.refusing(field.type, column.type, path);
+            return row -> {
+ throw new BadRecordException("field '" + path + "' is of type " + Schemas.describe(field.type) + ", not " + Schemas.describe(column.type));
+};
         }
         if (to instanceof StructColumn struct) {
             return ofStruct(field, (StructColumn) from, column, struct, path);
@@ -175,7 +179,7 @@ public final class Binding {
         };
     }
 
-    private static List<Copier> absentFields(int[] places, Shape struct, StructColumn to, String path) {
+    private List<Copier> absentFields(int[] places, Shape struct, StructColumn to, String path) {
         BitSet filled = new BitSet();
         for (int place : places) {
             if (place != Merger.NONE) {
@@ -186,9 +190,10 @@ public final class Binding {
         for (int i = filled.nextClearBit(0); i < struct.children.size(); i = filled.nextClearBit(i + 1)) {
             Shape column = struct.children.get(i);
             Column into = to.fields().get(i);
-            Column value = column.defaultValue;
+            Column value = column.defaultValue();
             if (value != null) {
-                fillers.add(row -> into.appendRows(value, FIRST_ROW, 0, 1));
+                Copier copier = copier(Shape.of(value.type()), value, column, into, Merger.join(path, column.name));
+fillers.add(row -> copier.copy(0));
             } else if (column.required) {
                 fillers.add(row -> {
                     throw new BadRecordException(

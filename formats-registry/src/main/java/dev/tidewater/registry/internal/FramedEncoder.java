@@ -9,6 +9,7 @@ import dev.tidewater.registry.spi.MessageType;
 import dev.tidewater.registry.spi.SchemaText;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.Header;
+import dev.tidewater.value.Names;
 import java.util.List;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
@@ -54,8 +55,15 @@ public final class FramedEncoder implements Encoder {
             Registration latest = Client.of(versions.settings())
                     .latest(subject(versions, topic, ""), versions.language().schemaType());
             List<Integer> indexes = versions.firstMessage();
-            return new Resolved(
-                    parse(versions, latest.schema(), indexes).encoder(input), frame(versions, latest, indexes));
+            MessageType type = parse(versions, latest.schema(), indexes);
+// Nobody declared that a column may be left out.
+for (Types.NestedField column : input.columns()) {
+ boolean isTheValue = type.isPlainValue() && input.columns().size() == 1;
+ if (!isTheValue && Names.indexOf(type.row().fields(), column.name()) == Names.ABSENT) {
+   throw new PipelineException("The latest version of '" + subject(versions, topic, "") + "' has no field '" + column.name() + "'. Drop that column, or register a version that has it.");
+ }
+}
+return new Resolved(type.encoder(input), frame(versions, latest, indexes));
         });
     }
 

@@ -57,7 +57,7 @@ final class Merger {
         return placement.places;
     }
 
-    static boolean promotes(Type from, Type to) {
+    private static boolean promotes(Type from, Type to) {
         return TypeUtil.isPromotionAllowed(from, to.asPrimitiveType());
     }
 

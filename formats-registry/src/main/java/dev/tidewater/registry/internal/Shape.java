@@ -27,8 +27,8 @@ public final class Shape {
     /** Of a nested type, only the kind is current. */
     Type type;
 
-    @Nullable
-    Column defaultValue;
+    private @Nullable MessageType origin;
+    private int fieldId;
 
     Shape(String name, Type type, boolean required) {
         this.name = name;
@@ -37,8 +37,12 @@ public final class Shape {
     }
 
     public static Shape of(Schema schema) {
-        return of(Types.NestedField.required(0, "", schema.asStruct()), null);
+        return of(schema.asStruct());
     }
+
+static Shape of(Type type) {
+return of(Types.NestedField.optional(-1, "", type), null);
+}
 
     public static Shape of(MessageType message) {
         return of(Types.NestedField.required(-1, "", message.row()), message);
@@ -48,7 +52,8 @@ public final class Shape {
         Shape shape = new Shape(field.name(), field.type(), field.isRequired());
         if (message != null) {
             shape.aliases.addAll(message.aliases(field.fieldId()));
-            shape.defaultValue = message.defaultValue(field.fieldId());
+            shape.origin = message;
+shape.fieldId = field.fieldId();
         }
         if (field.type().isNestedType()) {
             for (Types.NestedField child : field.type().asNestedType().fields()) {
@@ -84,6 +89,10 @@ public final class Shape {
             throw new IllegalArgumentException(e.getMessage(), e);
         }
     }
+
+@Nullable Column defaultValue() {
+return origin == null ? null : origin.defaultValue(fieldId);
+}
 
     boolean isHollow() {
         if (type.isStructType()) {

@@ -1,4 +1,4 @@
-package dev.tidewater.registry.internal;
+package dev.tidewater.registry.spi;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.column.BooleanColumn;
@@ -8,24 +8,25 @@ import dev.tidewater.column.DoubleColumn;
 import dev.tidewater.column.FloatColumn;
 import dev.tidewater.column.IntColumn;
 import dev.tidewater.column.LongColumn;
-import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
 import dev.tidewater.value.ValueWriter;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Type.TypeID;
+import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** Appends a row of one column to another, whose type may differ. */
 @FunctionalInterface
 public interface Copier {
+    /** Appends this row. */
     void copy(int row);
 
     /** For values that are not null, of a primitive type. One that the target cannot hold is a bad record. */
     static Copier ofPrimitive(Column from, Column to, String path) {
         Type source = from.type();
         Type target = to.type();
-        if (Merger.promotes(source, target)) {
+        if (TypeUtil.isPromotionAllowed(source, target.asPrimitiveType())) {
             Copier direct = direct(from, to);
             if (direct != null) {
                 return direct;
@@ -48,14 +49,6 @@ public interface Copier {
             } catch (BadRecordException e) {
                 throw new BadRecordException("field '" + path + "' is " + e.reason());
             }
-        };
-    }
-
-    /** For types that have nothing in common. */
-    static Copier refusing(Type from, Type to, String path) {
-        return row -> {
-            throw new BadRecordException(
-                    "field '" + path + "' is of type " + Schemas.describe(from) + ", not " + Schemas.describe(to));
         };
     }
 

@@ -1,0 +1,267 @@
+package dev.tidewater.avro.internal;
+
+import static java.nio.charset.StandardCharsets.UTF_8;
+
+import dev.tidewater.BadRecordException;
+import dev.tidewater.avro.internal.Node.Kind;
+import dev.tidewater.column.BooleanColumn;
+import dev.tidewater.column.BytesColumn;
+import dev.tidewater.column.Column;
+import dev.tidewater.column.DoubleColumn;
+import dev.tidewater.column.FloatColumn;
+import dev.tidewater.column.IntColumn;
+import dev.tidewater.column.ListColumn;
+import dev.tidewater.column.LongColumn;
+import dev.tidewater.column.MapColumn;
+import dev.tidewater.column.StructColumn;
+import dev.tidewater.value.MapKeys;
+import dev.tidewater.value.Utf8;
+import dev.tidewater.value.ValueParser;
+import dev.tidewater.value.Words;
+import java.util.List;
+import org.apache.avro.Schema;
+import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
+
+/** Compiles a plan, and the columns that it is to fill, into readers. */
+final class Readers {
+    private static final int TWO_WORDS = 2 * Long.BYTES;
+
+    private Readers() {}
+
+    /** Without a column, the value is skipped. */
+    static Reader of(Node node, @Nullable Column column) {
+        if (column == null) {
+            return in -> in.skip(node.schema(), 0);
+        }
+        return switch (node.kind()) {
+            case NULL -> in -> column.appendNull();
+            case BOOLEAN -> in -> ((BooleanColumn) column).append(in.readBoolean());
+            case INT -> in -> ((IntColumn) column).append(in.readInt());
+            case LONG -> in -> ((LongColumn) column).append(in.readLong());
+            case FLOAT -> in -> ((FloatColumn) column).append(Float.intBitsToFloat((int) in.readFixed(Float.BYTES)));
+            case DOUBLE -> in -> ((DoubleColumn) column).append(Double.longBitsToDouble(in.readFixed(Double.BYTES)));
+            case STRING -> in -> readString(in, (BytesColumn) column);
+            case BYTES -> bytes(node.schema(), (BytesColumn) column);
+            case ENUM -> symbols(node.schema().getEnumSymbols(), (BytesColumn) column);
+            case TIME -> new Times(node).reader((LongColumn) column);
+            case SPELLED -> spelled(ValueParser.of(node.type()), column);
+            case DECIMAL -> new Decimals(node).reader(column);
+            case DECIMAL_TEXT -> new DecimalTexts(node.schema()).reader((BytesColumn) column);
+            case RECURSION -> encoded(node.schema(), (BytesColumn) column);
+            case ARRAY -> array(node.children().get(0), (ListColumn) column);
+            case MAP -> map(node.children().get(0), (MapColumn) column);
+            case OPTION -> option(node, column);
+            case RECORD, CHOICE, DURATION -> struct(node, (StructColumn) column);
+        };
+    }
+
+    /** Reads a node whose type is a struct into its fields' columns. A null is a null in each. */
+    static Reader ofFields(Node node, @Nullable Column[] columns) {
+        if (node.kind() == Kind.RECORD) {
+            return record(node, columns);
+        }
+        if (node.kind() == Kind.DURATION) {
+            return in -> {
+                for (Column column : columns) {
+                    long unsigned = in.readFixed(Integer.BYTES);
+                    if (column != null) {
+                        ((LongColumn) column).append(unsigned);
+                    }
+                }
+            };
+        }
+        return union(branches(node, columns));
+    }
+
+    /** Where the bytes of a value start, which is of a fixed size or else of -1. */
+    static int takeBytes(Input in, int fixedSize) {
+        return fixedSize < 0 ? in.takeSized() : in.take(fixedSize);
+    }
+
+    static int fixedSize(Schema schema) {
+        return schema.getType() == Schema.Type.FIXED ? schema.getFixedSize() : -1;
+    }
+
+    private static Reader struct(Node node, StructColumn column) {
+        Column[] columns = column.fields().toArray(new Column[0]);
+        if (node.kind() != Kind.CHOICE) {
+            return ending(ofFields(node, columns), column);
+        }
+        Reader[] branches = branches(node, columns);
+        for (int i = 0; i < branches.length; i++) {
+            branches[i] = i == node.nullBranch() ? in -> column.appendNull() : ending(branches[i], column);
+        }
+        return union(branches);
+    }
+
+    private static Reader ending(Reader fields, StructColumn column) {
+        return in -> {
+            fields.read(in);
+            column.endRow();
+        };
+    }
+
+    private static Reader record(Node node, @Nullable Column[] columns) {
+        Reader[] fields = new Reader[columns.length];
+        for (int i = 0; i < fields.length; i++) {
+            fields[i] = of(node.children().get(i), columns[i]);
+        }
+        return in -> {
+            int i = 0;
+            try {
+                for (; i < fields.length; i++) {
+                    fields[i].read(in);
+                }
+            } catch (Misfit e) {
+                throw e.within(node.schema().getFields().get(i).name());
+            }
+        };
+    }
+
+    private static Reader[] branches(Node union, @Nullable Column[] columns) {
+        Reader[] branches = new Reader[union.children().size()];
+        int field = 0;
+        for (int i = 0; i < branches.length; i++) {
+            Node branch = union.children().get(i);
+            if (branch.kind() == Kind.NULL) {
+                branches[i] = in -> appendNulls(columns, -1);
+            } else if (union.kind() == Kind.OPTION) {
+                branches[i] = ofFields(branch, columns);
+            } else {
+                int chosen = field++;
+                Types.NestedField member = union.type().asStructType().fields().get(chosen);
+                Reader reader = named(member.name(), of(branch, columns[chosen]));
+                branches[i] = in -> {
+                    reader.read(in);
+                    appendNulls(columns, chosen);
+                };
+            }
+        }
+        return branches;
+    }
+
+    private static void appendNulls(@Nullable Column[] columns, int except) {
+        for (int i = 0; i < columns.length; i++) {
+            Column column = columns[i];
+            if (i != except && column != null) {
+                column.appendNull();
+            }
+        }
+    }
+
+    static Reader named(String name, Reader reader) {
+        return in -> {
+            try {
+                reader.read(in);
+            } catch (Misfit e) {
+                throw e.within(name);
+            }
+        };
+    }
+
+    private static Reader union(Reader[] branches) {
+        return in -> branches[in.readIndex(branches.length, "branch")].read(in);
+    }
+
+    private static Reader option(Node node, Column column) {
+        int count = node.children().size();
+        int nullBranch = node.nullBranch();
+        Reader value = of(node.children().get(nullBranch == 0 ? 1 : 0), column);
+        return in -> {
+            if (in.readIndex(count, "branch") == nullBranch) {
+                column.appendNull();
+            } else {
+                value.read(in);
+            }
+        };
+    }
+
+    private static Reader array(Node item, ListColumn column) {
+        Reader element = of(item, column.elements());
+        int width = item.width();
+        return in -> {
+            in.readItems(element, width);
+            column.endRow();
+        };
+    }
+
+    private static Reader map(Node item, MapColumn column) {
+        BytesColumn keys = (BytesColumn) column.keys();
+        Reader value = of(item, column.values());
+        Reader entry = in -> {
+            readString(in, keys);
+            value.read(in);
+        };
+        int width = 1 + item.width();
+        MapKeys distinct = new MapKeys();
+        return in -> {
+            int first = keys.size();
+            in.readItems(entry, width);
+            int repeated = distinct.repeatedRow(keys, first);
+            if (repeated != MapKeys.NONE) {
+                throw new Misfit(
+                        "has the key " + Utf8.quote(keys.bytes(), keys.start(repeated), keys.end(repeated)) + " twice");
+            }
+            column.endRow();
+        };
+    }
+
+    private static void readString(Input in, BytesColumn column) {
+        int from = in.takeSized();
+        int length = in.at - from;
+        byte[] bytes = in.bytes;
+        if (length <= TWO_WORDS && bytes.length - from >= TWO_WORDS) {
+            // Short ASCII, by words. What is copied past its end falls in the column's slack.
+            long first = Words.get(bytes, from);
+            long second = Words.get(bytes, from + Long.BYTES);
+            if (Words.bytesBefore(first & Words.HIGH_BITS, second & Words.HIGH_BITS) >= length) {
+                int start = column.nextStart();
+                byte[] into = column.reserve(length);
+                Words.set(into, start, first);
+                Words.set(into, start + Long.BYTES, second);
+                column.endRow(start + length);
+                return;
+            }
+        }
+        if (Utf8.validUntil(bytes, from, in.at) != in.at) {
+            throw new Misfit("is " + Utf8.quote(bytes, from, in.at) + ", which is not UTF-8");
+        }
+        column.append(bytes, from, length);
+    }
+
+    private static Reader bytes(Schema schema, BytesColumn column) {
+        int fixedSize = fixedSize(schema);
+        return in -> {
+            int from = takeBytes(in, fixedSize);
+            column.append(in.bytes, from, in.at - from);
+        };
+    }
+
+    private static Reader symbols(List<String> names, BytesColumn column) {
+        byte[][] symbols = names.stream().map(name -> name.getBytes(UTF_8)).toArray(byte[][]::new);
+        return in -> {
+            byte[] symbol = symbols[in.readIndex(symbols.length, "symbol")];
+            column.append(symbol, 0, symbol.length);
+        };
+    }
+
+    private static Reader spelled(ValueParser parser, Column column) {
+        return in -> {
+            int from = in.takeSized();
+            try {
+                parser.append(column, in.bytes, from, in.at);
+            } catch (BadRecordException e) {
+                throw new Misfit("is " + e.reason());
+            }
+        };
+    }
+
+    private static Reader encoded(Schema schema, BytesColumn column) {
+        return in -> {
+            int from = in.at;
+            in.skip(schema, 0);
+            column.append(in.bytes, from, in.at - from);
+        };
+    }
+}
