@@ -20,6 +20,7 @@ import dev.tidewater.column.Batch;
 import dev.tidewater.local.LocalRegistry;
 import dev.tidewater.local.LocalRegistry.Language;
 import dev.tidewater.registry.SchemaRegistry;
+import dev.tidewater.registry.spi.RegistryFormat;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.Header;
@@ -30,7 +31,6 @@ import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.ObjectInputStream;
 import java.io.ObjectOutputStream;
-
 import java.math.BigDecimal;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -85,10 +85,10 @@ class RegistryTest {
 
     @Test
     void aJvmsTasksAskOnceForAnIdKnownOrNot() throws Exception {
-ByteArrayOutputStream shipped = new ByteArrayOutputStream();
-try (ObjectOutputStream out = new ObjectOutputStream(shipped)) {
-out.writeObject(numbers(registry()));
-}
+        ByteArrayOutputStream shipped = new ByteArrayOutputStream();
+        try (ObjectOutputStream out = new ObjectOutputStream(shipped)) {
+            out.writeObject(numbers(registry()));
+        }
         int before = SERVER.requests();
         for (int task = 0; task < 5; task++) {
             Format copy = (Format) new ObjectInputStream(new ByteArrayInputStream(shipped.toByteArray())).readObject();
@@ -240,11 +240,13 @@ out.writeObject(numbers(registry()));
         String schema = Datums.nested("shop.Order", "n", "'long'", "note", "'string','default':'x'");
         int id = SERVER.register("orders-shop.Order", Language.AVRO, schema);
         SchemaRegistry byRecord = registry().subject("{topic}-{record}").withoutRegistering();
-        Format latest = Avro.from(registry().subject("{topic}-shop.Order").usingLatestVersion())
+        RegistryFormat latest = Avro.from(
+                        registry().subject("{topic}-shop.Order").usingLatestVersion())
                 .forTopic("orders");
 
         assertThat(write(Avro.from(byRecord, schema).forTopic("orders"), row("n int", 7)))
                 .isEqualTo(write(latest, row("n int", 7)))
+                .isEqualTo(write(latest.columns("n int"), row("note string, n int", "private", 7)))
                 .isEqualTo(framed(id, hex("0e 0278")));
         assertThatThrownBy(() -> write(latest, row("n int, more int", 7, 8)))
                 .hasMessageContaining("has no field 'more'");

@@ -124,8 +124,8 @@ final class Input {
             case FIXED -> take(schema.getFixedSize());
             case UNION -> skip(schema.getTypes().get(readIndex(schema.getTypes().size(), "branch")), depth);
             case ARRAY -> skipItems(schema.getElementType(), false, depth + 1);
-case MAP -> skipItems(schema.getValueType(), true, depth + 1);
-case RECORD -> {
+            case MAP -> skipItems(schema.getValueType(), true, depth + 1);
+            case RECORD -> {
                 List<Schema.Field> fields = schema.getFields();
                 for (int i = 0; i < fields.size(); i++) {
                     skip(fields.get(i).schema(), depth + 1);
@@ -134,19 +134,19 @@ case RECORD -> {
         }
     }
 
-private void skipItems(Schema item, boolean keyed, int depth) {
-for (long count = readSmall(); count != 0; count = readSmall()) {
- if (count < 0) {
- readLong();
- }
- for (int left = allow(Math.abs(count), 1); left > 0; left--) {
- if (keyed) {
- takeSized();
- }
- skip(item, depth);
- }
-}
-}
+    private void skipItems(Schema item, boolean keyed, int depth) {
+        for (long count = readSmall(); count != 0; count = readSmall()) {
+            if (count < 0) {
+                readLong();
+            }
+            for (int left = allow(Math.abs(count), 1); left > 0; left--) {
+                if (keyed) {
+                    takeSized();
+                }
+                skip(item, depth);
+            }
+        }
+    }
 
     /** As {@link #readLong}, for numbers that are nearly always one byte. */
     private long readSmall() {

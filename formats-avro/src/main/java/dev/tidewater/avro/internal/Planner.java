@@ -70,9 +70,10 @@ final class Planner {
             }
             case MAP -> {
                 Node value = plan(schema.getValueType(), depth + 1);
+                int keyId = ++lastId;
                 Type type = value.isNullable()
-                        ? Types.MapType.ofOptional(++lastId, ++lastId, Types.StringType.get(), value.type())
-                        : Types.MapType.ofRequired(++lastId, ++lastId, Types.StringType.get(), value.type());
+                        ? Types.MapType.ofOptional(keyId, ++lastId, Types.StringType.get(), value.type())
+                        : Types.MapType.ofRequired(keyId, ++lastId, Types.StringType.get(), value.type());
                 yield new Node(Kind.MAP, schema, type, 1, List.of(value));
             }
         };

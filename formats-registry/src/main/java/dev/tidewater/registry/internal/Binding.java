@@ -123,8 +123,9 @@ public final class Binding {
         }
         if (field.type.typeId() != column.type.typeId()) {
             return row -> {
- throw new BadRecordException("field '" + path + "' is of type " + Schemas.describe(field.type) + ", not " + Schemas.describe(column.type));
-};
+                throw new BadRecordException("field '" + path + "' is of type " + Schemas.describe(field.type)
+                        + ", not " + Schemas.describe(column.type));
+            };
         }
         if (to instanceof StructColumn struct) {
             return ofStruct(field, (StructColumn) from, column, struct, path);
@@ -193,7 +194,7 @@ public final class Binding {
             Column value = column.defaultValue();
             if (value != null) {
                 Copier copier = copier(Shape.of(value.type()), value, column, into, Merger.join(path, column.name));
-fillers.add(row -> copier.copy(0));
+                fillers.add(row -> copier.copy(0));
             } else if (column.required) {
                 fillers.add(row -> {
                     throw new BadRecordException(

@@ -7,10 +7,13 @@ import dev.tidewater.column.Column;
 import dev.tidewater.registry.internal.Client.Registration;
 import dev.tidewater.registry.spi.MessageType;
 import dev.tidewater.registry.spi.SchemaText;
+import dev.tidewater.spi.ColumnPicker;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.Header;
 import dev.tidewater.value.Names;
+import java.util.Arrays;
 import java.util.List;
+import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -42,28 +45,35 @@ public final class FramedEncoder implements Encoder {
                             versions.language().schemaType(),
                             schema,
                             versions.settings().writing().register());
-            return new Resolved(payloads, frame(versions, registration, indexes));
+            return new Resolved(payloads::encode, frame(versions, registration, indexes));
         });
     }
 
-    /** Writes with the subject's latest schema. */
-    public static Encoder ofLatest(Versions versions, @Nullable String topic, Schema input) {
+    /** Writes these of the input's columns with the subject's latest schema. */
+    public static Encoder ofLatest(Versions versions, @Nullable String topic, Schema input, Schema wanted) {
         if (versions.settings().writing().subject().contains("{record}")) {
             throw new PipelineException("The latest version is found by its subject, which cannot hold {record}");
         }
-        return new FramedEncoder(versions, input, () -> {
+        int[] places = wanted.columns().stream()
+                .mapToInt(column -> ColumnPicker.indexOf(input, column.name(), versions.language()))
+                .toArray();
+        Schema rows =
+                new Schema(Arrays.stream(places).mapToObj(input.columns()::get).toList());
+        return new FramedEncoder(versions, rows, () -> {
             Registration latest = Client.of(versions.settings())
                     .latest(subject(versions, topic, ""), versions.language().schemaType());
             List<Integer> indexes = versions.firstMessage();
             MessageType type = parse(versions, latest.schema(), indexes);
-// Nobody declared that a column may be left out.
-for (Types.NestedField column : input.columns()) {
- boolean isTheValue = type.isPlainValue() && input.columns().size() == 1;
- if (!isTheValue && Names.indexOf(type.row().fields(), column.name()) == Names.ABSENT) {
-   throw new PipelineException("The latest version of '" + subject(versions, topic, "") + "' has no field '" + column.name() + "'. Drop that column, or register a version that has it.");
- }
-}
-return new Resolved(type.encoder(input), frame(versions, latest, indexes));
+            // A key is meant to hold only some of the columns.
+            if (!versions.keys()) {
+                requireFields(type, rows, subject(versions, topic, ""));
+            }
+            Encoder payloads = type.encoder(rows);
+            return new Resolved(
+                    batch -> payloads.encode(batch.with(
+                            rows,
+                            Arrays.stream(places).mapToObj(batch.columns()::get).toList())),
+                    frame(versions, latest, indexes));
         });
     }
 
@@ -81,7 +91,7 @@ return new Resolved(type.encoder(input), frame(versions, latest, indexes));
         if (resolved == null) {
             resolved = resolver.get();
         }
-        BytesColumn payloads = resolved.payloads().encode(batch);
+        BytesColumn payloads = resolved.payloads().apply(batch);
         if (versions.settings().writing().idInHeader()) {
             return payloads;
         }
@@ -102,6 +112,18 @@ return new Resolved(type.encoder(input), frame(versions, latest, indexes));
         return resolved != null && versions.settings().writing().idInHeader()
                 ? List.of(new Header(versions.header(), resolved.frame()))
                 : List.of();
+    }
+
+    private static void requireFields(MessageType type, Schema rows, String subject) {
+        if (type.isPlainValue() && rows.columns().size() == 1) {
+            return;
+        }
+        for (Types.NestedField column : rows.columns()) {
+            if (Names.indexOf(type.row().fields(), column.name()) == Names.ABSENT) {
+                throw new PipelineException("The latest version of '" + subject + "' has no field '" + column.name()
+                        + "'. Drop that column, or register a version that has it.");
+            }
+        }
     }
 
     private static MessageType parse(Versions versions, SchemaText schema, List<Integer> indexes) {
@@ -128,5 +150,5 @@ return new Resolved(type.encoder(input), frame(versions, latest, indexes));
         return new SchemaId(registration.id(), inHeader ? registration.guid() : null, indexes).toBytes();
     }
 
-    private record Resolved(Encoder payloads, byte[] frame) {}
+    private record Resolved(Function<Batch, BytesColumn> payloads, byte[] frame) {}
 }

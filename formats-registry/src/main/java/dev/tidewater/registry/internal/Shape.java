@@ -40,9 +40,9 @@ public final class Shape {
         return of(schema.asStruct());
     }
 
-static Shape of(Type type) {
-return of(Types.NestedField.optional(-1, "", type), null);
-}
+    static Shape of(Type type) {
+        return of(Types.NestedField.optional(-1, "", type), null);
+    }
 
     public static Shape of(MessageType message) {
         return of(Types.NestedField.required(-1, "", message.row()), message);
@@ -53,7 +53,7 @@ return of(Types.NestedField.optional(-1, "", type), null);
         if (message != null) {
             shape.aliases.addAll(message.aliases(field.fieldId()));
             shape.origin = message;
-shape.fieldId = field.fieldId();
+            shape.fieldId = field.fieldId();
         }
         if (field.type().isNestedType()) {
             for (Types.NestedField child : field.type().asNestedType().fields()) {
@@ -90,9 +90,10 @@ shape.fieldId = field.fieldId();
         }
     }
 
-@Nullable Column defaultValue() {
-return origin == null ? null : origin.defaultValue(fieldId);
-}
+    @Nullable
+    Column defaultValue() {
+        return origin == null ? null : origin.defaultValue(fieldId);
+    }
 
     boolean isHollow() {
         if (type.isStructType()) {

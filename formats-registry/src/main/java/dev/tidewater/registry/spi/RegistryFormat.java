@@ -85,10 +85,10 @@ public final class RegistryFormat implements Format {
         if (choice instanceof Given given) {
             return FramedEncoder.of(versions, topic, input, given.schema(), given.messageIndexes());
         }
-        if (versions.settings().writing().latest()) {
-            return FramedEncoder.ofLatest(versions, topic, input);
-        }
         Schema rows = choice instanceof Declared declared ? declared.columns() : input;
+        if (versions.settings().writing().latest()) {
+            return FramedEncoder.ofLatest(versions, topic, input, rows);
+        }
         return FramedEncoder.of(versions, topic, input, versions.language().describe(rows), versions.firstMessage());
     }
 
