@@ -151,7 +151,7 @@ final class Input {
     /** As {@link #readLong}, for numbers that are nearly always one byte. */
     private long readSmall() {
         if (at < end && bytes[at] >= 0) {
-            int zigzag = bytes[at++];
+            long zigzag = bytes[at++];
             return zigzag >>> 1 ^ -(zigzag & 1);
         }
         return readLong();
