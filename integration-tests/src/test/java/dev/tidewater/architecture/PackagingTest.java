@@ -15,6 +15,7 @@ class PackagingTest {
     @CsvSource({
         "org/apache/iceberg/, shaded/org/apache/avro/Schema.class",
         "dev/tidewater/, shaded/net/sf/jsqlparser/parser/CCJSqlParser.class",
+        "dev/tidewater/, shaded/org/apache/avro/Schema.class",
         "dev/tidewater/, shaded/org/apache/parquet/format/FileMetaData.class"
     })
     void aShadedJarHoldsClassesOnlyUnderItsOwnPrefix(String prefix, String bundledClass) throws IOException {
