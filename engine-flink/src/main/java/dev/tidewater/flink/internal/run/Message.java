@@ -1,5 +1,6 @@
 package dev.tidewater.flink.internal.run;
 
+import dev.tidewater.Source;
 import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.engine.Assignment;
@@ -9,8 +10,12 @@ import java.util.List;
 
 /** What the run, on the JobManager, and its tasks say to each other. */
 sealed interface Message extends Serializable {
-    /** To a task: read these ranges too. It drops whatever it holds of another generation. */
-    record Read(long generation, SinkWriter.Factory writers, List<Assignment> work) implements Message {}
+    /**
+     * To a task: read these ranges too. It drops whatever it holds of another generation.
+     *
+     * @param origin the source with the columns of this generation, which the submitted one may lack
+     */
+    record Read(long generation, Source origin, SinkWriter.Factory writers, List<Assignment> work) implements Message {}
 
     /** To a task: answer with {@link Flushed}, and read no more if this is the last time. */
     record Flush(boolean last) implements Message {}

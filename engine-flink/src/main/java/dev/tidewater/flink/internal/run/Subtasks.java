@@ -1,5 +1,6 @@
 package dev.tidewater.flink.internal.run;
 
+import dev.tidewater.Source;
 import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.flink.internal.run.Message.Status;
 import dev.tidewater.spi.TransientException;
@@ -188,7 +189,8 @@ final class Subtasks {
         TaskSpec spec = Objects.requireNonNull(tasks);
         splitCounts[subtask] += work.size();
         working.putIfAbsent(subtask, new Status(spec.generation(), false, false, false, false));
-        send.accept(subtask, new Message.Read(spec.generation(), spec.writers(), List.copyOf(work)));
+        Source origin = spec.flow().origin();
+        send.accept(subtask, new Message.Read(spec.generation(), origin, spec.writers(), List.copyOf(work)));
     }
 
     private boolean isCurrent(long generation) {

@@ -97,7 +97,7 @@ final class Worker implements AutoCloseable {
         if (read.generation() != generation) {
             closeTask();
             generation = read.generation();
-            task = new Task(new TaskSpec(flow, read.writers(), generation));
+            task = new Task(new TaskSpec(flow.withOrigin(read.origin()), read.writers(), generation));
         }
         // A task that has failed stays closed until the next generation.
         if (task != null) {
