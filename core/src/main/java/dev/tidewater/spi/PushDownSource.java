@@ -14,4 +14,14 @@ public interface PushDownSource extends Source {
      * @param filter an unbound expression over {@link #schema()}, true for every row that the pipeline keeps
      */
     Source pushDown(Set<String> columns, Expression filter);
+
+    /**
+     * Returns a source of the same rows for a pipeline that counts them, which may leave out those after the first so
+     * many of each range. It is called after {@link #pushDown}.
+     *
+     * @param rows {@link Long#MAX_VALUE} if steps before the limit may drop rows
+     */
+    default Source limitedTo(long rows) {
+        return this;
+    }
 }

@@ -50,6 +50,11 @@ public interface SplitReader extends AutoCloseable {
         /** Reports the next offset to read, at most the range's end, also when no row came of the offsets before it. */
         void advance(String split, long nextOffset);
 
+        /** Whether a later reader may have to go on from an offset that this one advances to. A preview's never does. */
+        default boolean storesProgress() {
+            return true;
+        }
+
         /** Adds to a counter. Tombstones are counted as read and dropped by counting them as tombstones alone. */
         void count(Counter counter, long amount);
     }

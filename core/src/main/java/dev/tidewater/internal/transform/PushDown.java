@@ -62,6 +62,14 @@ public final class PushDown {
         return new Plan(narrowed, analysis.without(narrowed.schema(), transforms));
     }
 
+    /** The source of a flow of which only the first rows are needed. */
+    public static Source limited(Source source, List<Transform> transforms, long rows) {
+        boolean keepsRows = transforms.stream().allMatch(step -> isUnderstood(step) && !(step instanceof Filter));
+        return source instanceof PushDownSource narrowable
+                ? narrowable.limitedTo(keepsRows ? rows : Long.MAX_VALUE)
+                : source;
+    }
+
     /** A drop refuses a name that is not there, so it must forget the columns that the source now leaves out. */
     private List<Transform> without(Schema narrowed, List<Transform> transforms) {
         List<Transform> steps = new ArrayList<>();
