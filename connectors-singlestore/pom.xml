@@ -18,5 +18,35 @@
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-text</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>com.singlestore</groupId>
+      <artifactId>singlestore-jdbc-client</artifactId>
+      <version>1.2.12</version>
+    </dependency>
+    <dependency>
+      <groupId>at.yawk.lz4</groupId>
+      <artifactId>lz4-java</artifactId>
+      <version>1.11.2</version>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-engine-embedded</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-testkit</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
