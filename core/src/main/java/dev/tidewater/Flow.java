@@ -255,7 +255,9 @@ public final class Flow implements Serializable {
      */
     public Flow pushedDown() {
         if (source instanceof Limited limited) {
-            return new Flow(name, new Limited(limited.flow().pushedDown(), limited.rows()), transforms);
+            Flow inner = limited.flow().pushedDown();
+            Source cut = PushDown.limited(inner.source, inner.transforms, limited.rows());
+            return new Flow(name, new Limited(inner.withSource(cut), limited.rows()), transforms);
         }
         if (!(source instanceof PushDownSource narrowable)) {
             return this;
@@ -282,6 +284,10 @@ public final class Flow implements Serializable {
                         : "Pipeline '" + name + "'\n  read " + narrowedSource());
         transforms.forEach(transform -> plan.append("\n  ").append(transform));
         return plan.toString();
+    }
+
+    private Flow withSource(Source other) {
+        return new Flow(name, other, transforms);
     }
 
     private Source narrowedSource() {

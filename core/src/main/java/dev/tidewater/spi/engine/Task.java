@@ -317,6 +317,11 @@ public final class Task implements AutoCloseable {
         }
 
         @Override
+        public boolean storesProgress() {
+            return !(writer instanceof HandOverWriter);
+        }
+
+        @Override
         public void count(Counter counter, long amount) {
             add(counter, amount);
             if (counter == Counter.TOMBSTONES) {
