@@ -4,6 +4,7 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.SinkWriter;
@@ -89,6 +90,21 @@ class WriterTest extends HookedCatalogTest {
         assertThatThrownBy(() -> writer.write(events(1, id -> 0))).isSameAs(failure);
         writer.close();
         assertThat(Rows.filesUnder(directory, ".parquet")).isEmpty();
+    }
+
+    @Test
+    void aBadRecordLeavesTheWriterUsableWithNothingOfItsBatch() {
+        sink().partitionedBy("shard").create("id long not null, shard long, text string");
+        Run run = start(sink(), "events", EVENTS);
+        try (SinkWriter writer = run.writer()) {
+            writer.write(events(10, id -> id % 2));
+            Batch bad = Rows.batch(EVENTS, List.of(Rows.row(-1L, 7L, "good"), Rows.row(null, 8L, "bad")));
+            assertThatThrownBy(() -> writer.write(bad)).isInstanceOf(BadRecordException.class);
+            writer.write(events(10, id -> id % 2));
+            run.commit(writer.flush());
+        }
+
+        assertEveryRowIsThereOnce();
     }
 
     @Test

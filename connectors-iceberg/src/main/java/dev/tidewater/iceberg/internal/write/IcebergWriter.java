@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg.internal.write;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
@@ -50,6 +51,10 @@ final class IcebergWriter implements SinkWriter {
                 finishFiles();
             }
             unusable = false;
+        } catch (BadRecordException e) {
+            // Every check, and the choice of partitions, comes before the first row is taken.
+            unusable = false;
+            throw e;
         } catch (RuntimeException e) {
             throw fail(e);
         }
