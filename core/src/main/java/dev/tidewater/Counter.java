@@ -17,5 +17,9 @@ public enum Counter {
     /** The size of the records read, before decoding. */
     BYTES_READ,
     /** The size of what was stored. */
-    BYTES_WRITTEN
+    BYTES_WRITTEN,
+    /** Bad records that were set aside. */
+    DEAD_LETTERS,
+    /** Records that {@link Pipeline#skip} named. */
+    SKIPPED_RECORDS
 }

@@ -1,12 +1,18 @@
 package dev.tidewater;
 
+import dev.tidewater.internal.transform.Limited;
 import dev.tidewater.spi.Durations;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.time.Duration;
+import java.util.Collections;
 import java.util.List;
+import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.TreeMap;
+import java.util.TreeSet;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -29,16 +35,20 @@ public final class Pipeline implements Serializable {
     private final Sink sink;
     private final Duration commitInterval;
     private final @Nullable Duration retryLimit;
+    private final @Nullable DeadLetters deadLetters;
+    private final Map<String, Set<Long>> skips;
 
     Pipeline(Flow flow, Sink sink) {
-        this(flow, sink, DEFAULT_COMMIT_INTERVAL, null);
+        this(flow, sink, DEFAULT_COMMIT_INTERVAL, null, null, Map.of());
     }
 
-    private Pipeline(Flow flow, Sink sink, Duration commitInterval, @Nullable Duration retryLimit) {
+    private Pipeline(Flow flow, Sink sink, Duration commitInterval, @Nullable Duration retryLimit, @Nullable DeadLetters deadLetters, Map<String, Set<Long>> skips) {
         this.flow = flow;
         this.sink = Objects.requireNonNull(sink, "sink");
         this.commitInterval = commitInterval;
         this.retryLimit = retryLimit;
+        this.deadLetters = deadLetters;
+        this.skips = skips;
     }
 
     /**
@@ -61,7 +71,7 @@ public final class Pipeline implements Serializable {
         if (interval.isNegative() || interval.isZero()) {
             throw new IllegalArgumentException("The commit interval must be positive: " + interval);
         }
-        return new Pipeline(flow, sink, interval, retryLimit);
+        return new Pipeline(flow, sink, interval, retryLimit, deadLetters, skips);
     }
 
     /**
@@ -72,7 +82,41 @@ public final class Pipeline implements Serializable {
         if (limit.isNegative()) {
             throw new IllegalArgumentException("The time to retry for cannot be negative: " + limit);
         }
-        return new Pipeline(flow, sink, commitInterval, limit);
+        return new Pipeline(flow, sink, commitInterval, limit, deadLetters, skips);
+    }
+
+    /** Sets bad records aside in a table or a topic, instead of stopping at the first: {@link DeadLetters#to}. */
+    public Pipeline deadLetters(Sink destination) {
+        return deadLetters(DeadLetters.to(destination));
+    }
+
+    /** The same, with options. */
+    public Pipeline deadLetters(DeadLetters letters) {
+        requireNoLimit("Dead letters");
+        return new Pipeline(flow, sink, commitInterval, retryLimit, Objects.requireNonNull(letters, "letters"), skips);
+    }
+
+    /** What {@link #deadLetters(DeadLetters)} set. */
+    public Optional<DeadLetters> deadLetters() {
+        return Optional.ofNullable(deadLetters);
+    }
+
+    /**
+     * Passes over one record, bad or not, as an error names it: {@code skip("clicks-3", 41877)}. It is logged and
+     * counted, and goes nowhere, not even to the dead letters. Call this again for each further record.
+     */
+    public Pipeline skip(String split, long offset) {
+        requireNoLimit("skip(...)");
+        Set<Long> offsets = new TreeSet<>(skips.getOrDefault(Objects.requireNonNull(split, "split"), Set.of()));
+        offsets.add(offset);
+        Map<String, Set<Long>> more = new TreeMap<>(skips);
+        more.put(split, Collections.unmodifiableSet(offsets));
+        return new Pipeline(flow, sink, commitInterval, retryLimit, deadLetters, Collections.unmodifiableMap(more));
+    }
+
+    /** The offsets that {@link #skip} named, by split. */
+    public Map<String, Set<Long>> skips() {
+        return skips;
     }
 
     /** Prints the first rows that would reach the sink, as {@link Flow#show(int)} does. The sink is not touched. */
@@ -97,7 +141,7 @@ public final class Pipeline implements Serializable {
 
     /** The pipeline as an engine runs it once: {@linkplain Flow#pushedDown() pushed down}, and with fresh lookups. */
     public Pipeline forNewRun() {
-        return new Pipeline(flow.forNewRun(), sink, commitInterval, retryLimit);
+        return new Pipeline(flow.forNewRun(), sink, commitInterval, retryLimit, deadLetters, skips);
     }
 
     /** Where the rows go. */
@@ -118,7 +162,15 @@ public final class Pipeline implements Serializable {
     /** The plan, a line for each step, without secrets. */
     @Override
     public String toString() {
-        return flow + "\n  write " + sink + "\n  commit every " + Durations.describe(commitInterval);
+        return flow + "\n  write " + sink + (deadLetters == null ? "" : "\n  " + deadLetters)
+                + (skips.isEmpty() ? "" : "\n  skip " + skips) + "\n  commit every " + Durations.describe(commitInterval);
+    }
+
+    private void requireNoLimit(String what) {
+        if (flow.source() instanceof Limited) {
+            throw new PipelineException(
+                    what + " cannot be used with limit(...), which numbers rows anew and so loses their offsets");
+        }
     }
 
     /** A pipeline that has only its name. */

@@ -40,6 +40,11 @@ public final class RunResult implements Serializable {
         return count(Counter.ROWS_DROPPED);
     }
 
+    /** Bad records that were set aside. */
+    public long deadLetters() {
+        return count(Counter.DEAD_LETTERS);
+    }
+
     /** The value of any counter. */
     public long count(Counter counter) {
         return counts.getOrDefault(counter, 0L);
@@ -64,10 +69,11 @@ public final class RunResult implements Serializable {
     public String toString() {
         return String.format(
                 Locale.ROOT,
-                "%,d rows read, %,d written and %,d dropped, in %,d %s; next offsets %s%s",
+                "%,d rows read, %,d written and %,d dropped, %sin %,d %s; next offsets %s%s",
                 rowsRead(),
                 rowsWritten(),
                 rowsDropped(),
+                deadLetters() == 0 ? "" : String.format(Locale.ROOT, "%,d set aside, ", deadLetters()),
                 commits,
                 commits == 1 ? "commit" : "commits",
                 positions,

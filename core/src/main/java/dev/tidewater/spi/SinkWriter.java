@@ -6,8 +6,11 @@ import java.util.List;
 import java.util.function.LongSupplier;
 
 /**
- * Stages one task's rows. One thread uses it. A writer that has thrown stays failed: it throws again and never returns
- * output. It throws {@link TransientException} where a new writer may succeed.
+ * Stages one task's rows. One thread uses it. It throws {@link TransientException} where a new writer may succeed.
+ *
+ * <p>After a {@link dev.tidewater.BadRecordException} it has taken nothing of that batch and can be used as before, so that
+ * the record can be set aside. If it cannot undo its work, and after any other exception, it stays failed: it throws again
+ * and never returns output.
  */
 public interface SinkWriter extends AutoCloseable {
     /**
@@ -28,6 +31,12 @@ public interface SinkWriter extends AutoCloseable {
         }
         return 0;
     }
+
+    /**
+     * Throws what {@link #write} would for a bad record, as far as it can tell, and takes nothing. It is asked first where
+     * the rows of one record go to several routes.
+     */
+    default void check(Batch batch) {}
 
     /** Whether enough has been staged, such as a file of the target size, to commit before the interval is over. */
     boolean isFull();

@@ -12,10 +12,21 @@ import java.util.TreeMap;
  * @param offsets the next offset to read, by split id
  */
 public record SourcePosition(Map<String, String> identity, Map<String, Long> offsets) implements Serializable {
+    /**
+     * The entry of the identity that ties routes and dead letters to this position. A source carries it along and ignores
+     * it. Whoever moves a position by hand leaves it out, so that those tables take every row that is read again.
+     */
+    public static final String EPOCH = "tidewater.epoch";
+
     /** Keeps sorted copies. */
     public SourcePosition {
         identity = Collections.unmodifiableMap(new TreeMap<>(identity));
         offsets = Collections.unmodifiableMap(new TreeMap<>(offsets));
+    }
+
+    /** Whether other tables may hold rows of any split that is here, even of one whose offset has not moved. */
+    public boolean hasSideOutputs() {
+        return identity.containsKey(EPOCH);
     }
 
     /** This position, with these entries added or replaced. */

@@ -413,7 +413,8 @@ public abstract class EngineSuite {
         assertThatExceptionOfType(BadRecordException.class)
                 .isThrownBy(() -> engine().run(scenario.pipeline()))
                 .withMessageStartingWith("Pipeline 'suite' stopped at a, offset 120: field 'n' is \"x\", which is not"
-                        + " a long.\nNothing from that offset on was committed.")
+                        + " a long.\nNothing from that offset on was committed. To set such records aside, add"
+ + " .deadLetters(table) to the pipeline; to pass over this one, .skip(\"a\", 120L).")
                 .satisfies(error -> assertThat(error.split()).contains("a"))
                 .satisfies(error -> assertThat(error.offset()).hasValue(120));
         assertThat(sink.offsets(NAME).get("a")).isLessThanOrEqualTo(120).isEqualTo((long)

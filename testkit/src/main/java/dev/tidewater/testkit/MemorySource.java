@@ -133,7 +133,7 @@ public final class MemorySource implements Source {
         @Override
         public Discovery discover(Optional<SourcePosition> stored) {
             Map<String, String> identity = Map.of(IDENTITY_KEY, log.id());
-            if (stored.isPresent() && !stored.get().identity().equals(identity)) {
+            if (stored.isPresent() && !log.id().equals(stored.get().identity().get(IDENTITY_KEY))) {
                 throw new PipelineException("the stored position is of source "
                         + stored.get().identity() + ", and this is " + identity
                         + ". To start afresh, run the pipeline under a new name.");

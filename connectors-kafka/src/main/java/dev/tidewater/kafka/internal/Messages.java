@@ -13,9 +13,8 @@ import org.apache.kafka.clients.consumer.ConsumerRecord;
 record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements Envelopes {
     @Override
     public Envelopes between(long first, long last) {
-        return new Messages(inOrder.stream()
-                .filter(message -> message.offset() >= first && message.offset() <= last)
-                .toList());
+        int to = last == Long.MAX_VALUE ? inOrder.size() : firstFrom(last + 1);
+        return new Messages(inOrder.subList(Math.min(firstFrom(first), to), to));
     }
 
     @Override
@@ -45,6 +44,13 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
 
     @Override
     public Optional<Envelope> at(long offset) {
+        int index = firstFrom(offset);
+        return index < inOrder.size() && inOrder.get(index).offset() == offset
+                ? Optional.of(new KafkaEnvelope(inOrder.get(index)))
+                : Optional.empty();
+    }
+
+    private int firstFrom(long offset) {
         int low = 0;
         int high = inOrder.size();
         while (low < high) {
@@ -55,8 +61,6 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
                 high = middle;
             }
         }
-        return low < inOrder.size() && inOrder.get(low).offset() == offset
-                ? Optional.of(new KafkaEnvelope(inOrder.get(low)))
-                : Optional.empty();
+        return low;
     }
 }

@@ -6,6 +6,8 @@ import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.TakenOverException;
+import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.SideStaged;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
@@ -37,6 +39,7 @@ public final class Ledger implements AutoCloseable {
     private final Retries retries;
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
     private final boolean evolves;
+    private final @Nullable SideOutputs sides;
     private @Nullable Schema learned;
     private volatile boolean writersOutdated;
     private @Nullable SinkCommitter committer;
@@ -49,6 +52,14 @@ public final class Ledger implements AutoCloseable {
         this.runId = runId;
         this.retries = retries;
         evolves = Evolution.isNeeded(pipeline.flow());
+        sides = SideOutputs.areNeeded(pipeline) ? new SideOutputs(pipeline, retries) : null;
+    }
+
+    /** Checks that the dead letters' destination can take them, if there is one. */
+    public void checkSideOutputs() {
+        if (sides != null) {
+            sides.prepare(false);
+        }
     }
 
     /** Checks the sink against a flow whose columns were learned. Until then, only positions can be read. */
@@ -90,6 +101,10 @@ public final class Ledger implements AutoCloseable {
         String destination = retries.call(() -> committer().ensureDestination());
         stored.ifPresent(position -> requireDestination(position, destination));
         SourcePosition start = Positions.withNewSplits(resumePoint(stored), found);
+        if (sides != null) {
+            sides.prepare(true);
+            start = Anchor.withEpoch(start);
+        }
         Position claimed = Positions.claimed(stored, compact(start), runId, destination);
         OptionalLong snapshot = store(stored, claimed, List.of());
         if (pipeline.sink() instanceof TransactionalSink) {
@@ -112,11 +127,23 @@ public final class Ledger implements AutoCloseable {
 
     public SinkWriter.Factory writers() {
         writersOutdated = false;
-        return retries.call(() -> committer().writerFactory());
+        SinkWriter.Factory rows = retries.call(() -> committer().writerFactory());
+        if (sides != null) {
+            return sides.outputs(rows, lastStored());
+        }
+        return pipeline.skips().isEmpty() ? rows : new TaskOutputs(rows, null, null, pipeline.skips());
     }
 
-    public void commit(List<TaskResult> results) {
+    /** Returns false if a side table has been written by another generation, so that the run must claim again. */
+    public boolean commit(List<TaskResult> results) {
         SourcePosition advanced = Positions.advanced(lastStored(), results);
+        if (sides != null) {
+            if (!commitSides(sides, results)) {
+                discardOwn(results);
+                return false;
+            }
+            advanced = Positions.advanced(lastStored(), results);
+        }
         Position next = Positions.next(lastStored(), compact(advanced));
         // A transactional sink holds the tasks' progress already, and learns from it what was compacted.
         Position expected =
@@ -129,13 +156,46 @@ public final class Ledger implements AutoCloseable {
             throw explainConflict(results);
         }
         commits++;
-        writersOutdated = committer().areWritersOutdated();
+        writersOutdated = committer().areWritersOutdated() || (sides != null && sides.areWritersOutdated());
         results.forEach(result -> result.counts().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
         publish(next, snapshot);
         LOG.info("Pipeline '{}' committed: {}", pipeline.name(), progress);
+        return true;
     }
 
     public void discard(List<TaskResult> results) {
+        if (sides != null) {
+            sides.discard(results);
+        }
+        discardOwn(results);
+    }
+
+    private boolean commitSides(SideOutputs outputs, List<TaskResult> results) {
+        SourcePosition announced;
+        try {
+            outputs.checkRate(results);
+            announced = outputs.announced(lastStored().source(), results);
+        } catch (PipelineException refused) {
+            discard(results);
+            throw refused;
+        }
+        if (!announced.equals(lastStored().source())) {
+            Position next = Positions.next(lastStored(), announced);
+            try {
+                publish(next, store(Optional.of(lastStored()), next, List.of()));
+            } catch (PositionConflictException e) {
+                throw explainConflict(results);
+            }
+        }
+        Position stored = lastStored();
+        return outputs.commit(
+                stored,
+                results,
+                () -> read().filter(found -> found.commitId().equals(stored.commitId()))
+                        .isPresent());
+    }
+
+    private void discardOwn(List<TaskResult> results) {
         List<Staged> staged = staged(results);
         if (!staged.isEmpty()) {
             try {
@@ -152,8 +212,8 @@ public final class Ledger implements AutoCloseable {
 
     @Override
     public void close() {
-        if (committer != null) {
-            committer.close();
+        try (sides;
+                SinkCommitter open = committer) {
             committer = null;
         }
     }
@@ -206,7 +266,7 @@ public final class Ledger implements AutoCloseable {
     }
 
     private static List<Staged> staged(List<TaskResult> results) {
-        return results.stream().flatMap(result -> result.staged().stream()).toList();
+        return results.stream().flatMap(result -> result.staged().stream()).filter(output -> !(output instanceof SideStaged)).toList();
     }
 
     private SinkCommitter committer() {

@@ -5,6 +5,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.internal.transform.Limited;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.MessageSink;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
@@ -29,6 +30,7 @@ public final class SplitFinder implements AutoCloseable {
 
     private final Source source;
     private final boolean needsOrder;
+    private final boolean needsClaimedSplits;
     private final Retries retries;
     private final Set<String> assigned = new HashSet<>();
     private final Set<String> assignedWithLimit = new HashSet<>();
@@ -41,6 +43,11 @@ public final class SplitFinder implements AutoCloseable {
     public SplitFinder(Pipeline pipeline, Retries retries) {
         this.source = pipeline.flow().source();
         this.needsOrder = pipeline.sink() instanceof TransactionalSink;
+        // Tasks that commit for themselves cannot store a new split's name ahead of its dead letters.
+        this.needsClaimedSplits = pipeline.sink() instanceof TransactionalSink
+                && pipeline.deadLetters()
+                        .filter(letters -> !(letters.sink() instanceof MessageSink))
+                        .isPresent();
         this.retries = retries;
     }
 
@@ -105,6 +112,10 @@ public final class SplitFinder implements AutoCloseable {
     }
 
     private List<Assignment> assignNew(Discovery found, @Nullable Map<String, Long> ends) {
+        if (needsClaimedSplits && ends == null && !found.complete() && !found.limits().isEmpty()) {
+            throw new PipelineException("a stream from " + source + " into a sink that each task commits to cannot keep"
+                    + " a table of dead letters exactly once. Send them to a topic, or use run(...) at intervals.");
+        }
         identity.putAll(found.identity());
         assignedWithLimit.addAll(found.limits().keySet());
         // What is stored already is left out, or it would come back after the source has compacted it.

@@ -2,6 +2,7 @@ package dev.tidewater.internal.expression;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.types.Type;
 
@@ -48,6 +49,7 @@ final class RowFunction extends Expression {
         output.clear();
         boolean[] needed = rows.needed();
         int size = rows.size();
+        List<BadRecordException> bad = new ArrayList<>(0);
         for (int row = 0; row < size; row++) {
             if (!needed[row] || (hasNulls && anyNull(row))) {
                 output.appendNull();
@@ -56,9 +58,12 @@ final class RowFunction extends Expression {
             try {
                 kernel.append(inputs, row, output);
             } catch (BadRecordException e) {
-                throw rows.badRecord(row, e.reason());
+                bad.add(rows.badRecord(row, e.reason()));
+                output.truncate(row);
+                output.appendNull();
             }
         }
+        BadRecordException.throwIfAny(bad);
         return output;
     }
 

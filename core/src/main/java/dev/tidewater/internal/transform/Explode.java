@@ -1,5 +1,6 @@
 package dev.tidewater.internal.transform;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
@@ -18,6 +19,7 @@ import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Makes a row of each element of a list, or of each entry of a map, as a struct of key and value.
@@ -26,6 +28,8 @@ import org.apache.iceberg.types.Types;
  */
 public record Explode(String column, boolean outer) implements Transform {
     private static final long PIECE_BYTES = 4 << 20;
+    private static final long MOST_BYTES_KEPT_WHOLE = 64 << 20;
+    private static final String TOO_LARGE = "its rows would take over 64 MiB, which is the most for one record where there are dead letters";
 
     public Explode {
         Objects.requireNonNull(column, "column");
@@ -97,27 +101,49 @@ public record Explode(String column, boolean outer) implements Transform {
 
         @Override
         public Batch apply(Batch input) {
-            return explode(input, Long.MAX_VALUE, piece -> {});
+            return explode(input, Long.MAX_VALUE, piece -> {}, null);
         }
 
         // The other columns are copied for every element, so the whole could be the square of the input's size.
         @Override
         public Batch apply(Batch input, Consumer<Batch> earlier) {
-            return explode(input, PIECE_BYTES, earlier);
+            return explode(input, PIECE_BYTES, earlier, null);
         }
 
-        /** Hands over each piece that is full, and returns the rest. */
-        private Batch explode(Batch input, long pieceBytes, Consumer<Batch> full) {
+        @Override
+        public Batch apply(Batch input, Consumer<Batch> earlier, Consumer<BadRecordException> rejects) {
+            return explode(input, PIECE_BYTES, earlier, rejects);
+        }
+
+        /** Hands over each piece that is full, and returns the rest. Where there are rejects, no record is cut. */
+        private Batch explode(Batch input, long pieceBytes, Consumer<Batch> full, @Nullable Consumer<BadRecordException> rejects) {
             RepeatedColumn runs = (RepeatedColumn) input.columns().get(index);
             long bytes = begin();
+            int recordEnd = 0;
             for (int row = 0; row < input.size(); row++) {
+                if (rejects != null && row == recordEnd) {
+                    long recordBytes = 0;
+                    while (recordEnd < input.size() && input.offsets().get(recordEnd) == input.offsets().get(row)) {
+                        recordBytes += copiedBytes(input, recordEnd) * (runs.end(recordEnd) - runs.start(recordEnd));
+                        recordEnd++;
+                    }
+                    if (recordBytes > MOST_BYTES_KEPT_WHOLE) {
+                        rejects.accept(input.badRecord(row, TOO_LARGE));
+                        row = recordEnd - 1;
+                        continue;
+                    }
+                    if (bytes >= pieceBytes) {
+                        full.accept(parents.replacing(input, index, elements, schema));
+                        bytes = begin();
+                    }
+                }
                 if (outer && runs.start(row) == runs.end(row)) {
                     elements.appendNull();
                     parents.pick(row);
                 }
                 long copied = copiedBytes(input, row);
                 for (int element = runs.start(row); element < runs.end(row); element++) {
-                    if (bytes >= pieceBytes) {
+                    if (rejects == null && bytes >= pieceBytes) {
                         full.accept(parents.replacing(input, index, elements, schema));
                         bytes = begin();
                     }

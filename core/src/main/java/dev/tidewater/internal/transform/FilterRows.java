@@ -1,11 +1,14 @@
 package dev.tidewater.internal.transform;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Condition;
 import dev.tidewater.Transform;
+import dev.tidewater.column.Batch;
 import dev.tidewater.internal.expression.Formula;
 import dev.tidewater.internal.row.Readers;
 import dev.tidewater.spi.Stage;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 
 /** Keeps, with all their columns, the rows that pass a user's test. It sees a row or a record. */
@@ -19,16 +22,24 @@ public record FilterRows<T>(Class<T> type, Condition<T> condition) implements Tr
         Readers readers = new Readers();
         Readers.RowReader reader = Formula.quoting(toString(), () -> readers.ofRow(type, input.asStruct()));
         Picker kept = new Picker();
-        return new BoundStage(input, batch -> {
-            kept.clear();
-            UserFaults.forEachRow("filter", batch, row -> {
-                if (condition.test(type.cast(reader.read(batch.columns(), row)))) {
-                    kept.pick(row);
-                }
-                readers.expireViews();
-            });
-            return kept.from(batch);
-        });
+        return new UserFaults.RowStage() {
+            @Override
+            public Schema schema() {
+                return input;
+            }
+
+            @Override
+            public Batch applyRejecting(Batch batch, Consumer<BadRecordException> rejects) {
+                kept.clear();
+                UserFaults.forEachRow("filter", batch, rejects, row -> {
+                    if (condition.test(type.cast(reader.read(batch.columns(), row)))) {
+                        kept.pick(row);
+                    }
+                    readers.expireViews();
+                });
+                return kept.from(batch);
+            }
+        };
     }
 
     @Override

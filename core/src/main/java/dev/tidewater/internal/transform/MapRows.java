@@ -1,5 +1,6 @@
 package dev.tidewater.internal.transform;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Mapper;
 import dev.tidewater.Row;
 import dev.tidewater.Transform;
@@ -14,6 +15,7 @@ import dev.tidewater.spi.Stage;
 import dev.tidewater.value.Schemas;
 import java.util.List;
 import java.util.Objects;
+import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -55,7 +57,7 @@ public record MapRows<I>(Class<I> from, Mapper<I, ?> function, boolean flat, Sch
         return flat ? "flatMap" : "map";
     }
 
-    private final class Mapping implements Stage {
+    private final class Mapping implements UserFaults.RowStage {
         private final Readers readers = new Readers();
         private final Readers.RowReader reader;
         private final RowAppender appender = new RowAppender(output.asStruct(), "");
@@ -72,10 +74,15 @@ public record MapRows<I>(Class<I> from, Mapper<I, ?> function, boolean flat, Sch
         }
 
         @Override
-        public Batch apply(Batch input) {
+        public Batch applyRejecting(Batch input, Consumer<BadRecordException> rejects) {
             Columns.truncate(columns, 0);
             origins.clear();
-            UserFaults.forEachRow(name(flat), input, row -> {
+            Consumer<BadRecordException> undoing = error -> {
+                Columns.truncate(columns, origins.size());
+                readers.expireViews();
+                rejects.accept(error);
+            };
+            UserFaults.forEachRow(name(flat), input, undoing, row -> {
                 Object result = function.apply(from.cast(reader.read(input.columns(), row)));
                 if (flat && result != null) {
                     for (Object each : (Iterable<?>) result) {

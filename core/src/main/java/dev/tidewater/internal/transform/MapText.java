@@ -1,5 +1,6 @@
 package dev.tidewater.internal.transform;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Mapper;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Transform;
@@ -12,6 +13,7 @@ import dev.tidewater.spi.Stage;
 import dev.tidewater.value.Schemas;
 import java.io.Serializable;
 import java.util.List;
+import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
@@ -62,7 +64,7 @@ public record MapText(@Nullable String column, Factory functions, String origin)
         return field.type().typeId() == Type.TypeID.STRING;
     }
 
-    private static final class Mapping implements Stage {
+    private static final class Mapping implements UserFaults.RowStage {
         private final Schema schema;
         private final int index;
         private final Mapper<String, String> function;
@@ -81,11 +83,11 @@ public record MapText(@Nullable String column, Factory functions, String origin)
         }
 
         @Override
-        public Batch apply(Batch input) {
+        public Batch applyRejecting(Batch input, Consumer<BadRecordException> rejects) {
             BytesColumn texts = (BytesColumn) input.columns().get(index);
             output.clear();
             kept.clear();
-            UserFaults.forEachRow("mapText", input, row -> {
+            UserFaults.forEachRow("mapText", input, rejects, row -> {
                 if (map(texts, row)) {
                     kept.pick(row);
                 }

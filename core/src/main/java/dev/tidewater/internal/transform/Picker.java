@@ -6,22 +6,23 @@ import dev.tidewater.column.LongColumn;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.LongPredicate;
 import org.apache.iceberg.Schema;
 
 /** Builds a batch from chosen rows of another, each as often as it was picked. Rows keep their source offsets. */
-final class Picker {
+public final class Picker {
     private final List<Column> copies = new ArrayList<>();
     private final LongColumn offsets = new LongColumn();
     private int[] rows = {};
     private int count;
     private boolean isPrefix = true;
 
-    void clear() {
+    public void clear() {
         count = 0;
         isPrefix = true;
     }
 
-    void pick(int row) {
+    public void pick(int row) {
         if (count == rows.length) {
             rows = Arrays.copyOf(rows, Math.max(16, 2 * count));
         }
@@ -56,8 +57,29 @@ final class Picker {
         return from(input);
     }
 
+    /** The rows of the input whose offsets fail a test. */
+    public Batch without(Batch input, LongPredicate isLeftOut) {
+        return without(input, 0, input.size(), isLeftOut);
+    }
+
+    /** The same, of the rows from one up to another. */
+    public Batch without(Batch input, int from, int to, LongPredicate isLeftOut) {
+        clear();
+        for (int row = from; row < to; row++) {
+            if (!isLeftOut.test(input.offsets().get(row))) {
+                pick(row);
+            }
+        }
+        return from(input);
+    }
+
+    /** How many rows have been picked. */
+    int size() {
+        return count;
+    }
+
     /** The picked rows of the input, whole. */
-    Batch from(Batch input) {
+    public Batch from(Batch input) {
         return isWhole(input) ? input : batch(input, input.schema(), gather(input, input.columns()));
     }
 

@@ -3,6 +3,8 @@ package dev.tidewater.internal.transform;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
+import dev.tidewater.column.LongColumn;
+import dev.tidewater.spi.Stage;
 import dev.tidewater.spi.TransientException;
 import java.io.IOException;
 import java.io.InterruptedIOException;
@@ -15,6 +17,7 @@ import java.sql.SQLTransientException;
 import java.util.List;
 import java.util.Objects;
 import java.util.concurrent.TimeoutException;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /** Decides what it means that a user's function threw. */
@@ -42,12 +45,39 @@ final class UserFaults {
         void run(int row) throws Exception;
     }
 
-    static void forEachRow(String step, Batch input, RowWork work) {
+    /** A stage that calls a user's code once for each row, also when some are bad. */
+    interface RowStage extends Stage {
+        Batch applyRejecting(Batch input, Consumer<BadRecordException> rejects);
+
+        @Override
+        default Batch apply(Batch input) {
+            return applyRejecting(input, error -> {
+                throw error;
+            });
+        }
+
+        @Override
+        default Batch apply(Batch input, Consumer<Batch> earlier, Consumer<BadRecordException> rejects) {
+            return applyRejecting(input, rejects);
+        }
+    }
+
+    /** After a bad record has been reported, its other rows are passed over. */
+    static void forEachRow(String step, Batch input, Consumer<BadRecordException> rejects, RowWork work) {
+        LongColumn offsets = input.offsets();
+        int bad = -1;
         for (int row = 0; row < input.size(); row++) {
             try {
-                work.run(row);
+                if (bad < 0 || offsets.get(row) != offsets.get(bad)) {
+                    work.run(row);
+                }
             } catch (Exception | AssertionError | StackOverflowError e) {
-                throw of(step, e, input, row);
+                PipelineException fault = of(step, e, input, row);
+                if (!(fault instanceof BadRecordException error)) {
+                    throw fault;
+                }
+                rejects.accept(error);
+                bad = row;
             }
         }
     }

@@ -3,6 +3,7 @@ package dev.tidewater.spi.engine;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Routes;
 import dev.tidewater.RunResult;
 import dev.tidewater.Source;
 import dev.tidewater.internal.engine.Evolution;
@@ -56,6 +57,8 @@ public final class Coordinator implements AutoCloseable {
     private boolean bounded;
     private @Nullable Map<String, Long> ends;
     private @Nullable Survey unusedSurvey;
+    // A side table has refused a commit. No later result of this generation can continue the position.
+    private volatile boolean overtaken;
     // While no record has had a value to make a column of, nothing is claimed. This is where the wait began.
     private volatile @Nullable SourcePosition waitingFrom;
 
@@ -73,6 +76,7 @@ public final class Coordinator implements AutoCloseable {
         try {
             splits.connectInBackground();
             Optional<Position> stored = ledger.read();
+            ledger.checkSideOutputs();
             Survey survey = survey(ledger.resumePoint(stored));
             requireFit(pipeline, whatIsThereNow, survey.found());
             if (isEmptyOverwrite(pipeline, survey)) {
@@ -133,6 +137,7 @@ public final class Coordinator implements AutoCloseable {
      */
     public Claim claim() {
         ledger.discard(overwrite.release());
+        overtaken = false;
         Survey survey = unusedSurvey;
         unusedSurvey = null;
         Optional<Position> stored = ledger.read();
@@ -185,6 +190,7 @@ public final class Coordinator implements AutoCloseable {
      * @throws OutgrownSchemaException if the run must claim again
      */
     public List<Assignment> backlog() {
+        requireNotOvertaken();
         if (!bounded && !isClaimInForce()) {
             return List.of();
         }
@@ -200,15 +206,22 @@ public final class Coordinator implements AutoCloseable {
      * Commits results in one step, and returns when the outcome is known. If no offset moved, it does nothing. An
      * overwrite's results are held until the last of them has come.
      *
+     * <p>If a route or the dead letters hold a late commit of another generation, the position stays where it is, and the
+     * next call of this, {@link #backlog}, {@link #findNewSplits} or {@link #verifyFinished} asks for a new claim.
+     *
      * @param results of one generation, in any order; together they must continue the stored position without a gap
      * @throws dev.tidewater.TakenOverException if a later run owns the pipeline
      */
     public void commit(List<TaskResult> results) {
+        if (overtaken) {
+            ledger.discard(results);
+            requireNotOvertaken();
+        }
         List<SplitRange> ranges =
                 results.stream().flatMap(result -> result.ranges().stream()).toList();
         if (!submission.pipeline().sink().isOverwrite()) {
             if (!ranges.isEmpty()) {
-                ledger.commit(results);
+                overtaken = !ledger.commit(results);
             }
             noteProgress(ranges);
             return;
@@ -216,7 +229,7 @@ public final class Coordinator implements AutoCloseable {
         overwrite.hold(results);
         noteProgress(ranges);
         if (!ranges.isEmpty() && isFinished()) {
-            ledger.commit(overwrite.complete());
+            overtaken = !ledger.commit(overwrite.complete());
         }
     }
 
@@ -227,11 +240,12 @@ public final class Coordinator implements AutoCloseable {
 
     /** Whether the claim is bounded, and all its work is committed. */
     public boolean isFinished() {
-        return bounded && unfinished.isEmpty();
+        return bounded && unfinished.isEmpty() && !overtaken;
     }
 
     /** Checks that the stored position has reached the end of a bounded claim's work. */
     public void verifyFinished() {
+        requireNotOvertaken();
         unfinished.values().stream().findFirst().ifPresent(left -> {
             throw new PipelineException("the run should have ended with " + left.split() + " at offset "
                     + left.range().to() + ", but the stored position is "
@@ -279,7 +293,14 @@ public final class Coordinator implements AutoCloseable {
                 new TaskSpec(bare, memoryLimit -> new HandOverWriter((batch, envelopes) -> {}), 0), List.of(), bounded);
     }
 
+    private void requireNotOvertaken() {
+        if (overtaken) {
+            throw new OutgrownSchemaException("another generation has written to a route or to the dead letters");
+        }
+    }
+
     private boolean isClaimInForce() {
+        requireNotOvertaken();
         SourcePosition from = waitingFrom;
         if (from != null) {
             Survey survey = new Survey(from, splits.discover(Optional.of(from)));
@@ -343,6 +364,11 @@ public final class Coordinator implements AutoCloseable {
         if (source instanceof EngineRows && pipeline.sink() instanceof TransactionalSink) {
             throw new PipelineException(source + " cannot be read again by offset, which " + pipeline.sink()
                     + " needs in order to take each row once. Write it to a table, and read that.");
+        }
+        if (source instanceof EngineRows
+                && (pipeline.sink() instanceof Routes || pipeline.deadLetters().isPresent())) {
+            throw new PipelineException(source + " cannot be read again by offset, which routes and dead letters need"
+                    + " in order to take each row once. Write it to a table, and read that.");
         }
         if (pipeline.sink().isOverwrite() && !whatIsThereNow && (!found.complete() || source instanceof EngineRows)) {
             throw new PipelineException("an overwrite commits once, at the end, and " + source

@@ -1,19 +1,22 @@
 package dev.tidewater.spi.engine;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
-import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.MemoryBudget;
+import dev.tidewater.internal.engine.Steps;
+import dev.tidewater.internal.engine.TaskOutputs;
+import dev.tidewater.internal.reject.Rejections;
+import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
-import dev.tidewater.spi.Stage;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalWriter;
 import dev.tidewater.spi.TransientException;
@@ -27,7 +30,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
-import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
 /**
@@ -39,7 +41,8 @@ import org.jspecify.annotations.Nullable;
 public final class Task implements AutoCloseable {
     private final Source source;
     private final long generation;
-    private final List<Stage> stages;
+    private final Rejections rejections;
+    private final Steps steps;
     private final MemoryBudget.Share memory;
     private final SinkWriter writer;
     private final SplitReader.Output output = new ReaderOutput();
@@ -55,10 +58,12 @@ public final class Task implements AutoCloseable {
     public Task(TaskSpec spec) {
         source = spec.flow().source();
         generation = spec.generation();
-        stages = bind(spec);
+        TaskOutputs outputs = TaskOutputs.of(spec.writers());
         memory = MemoryBudget.OF_THIS_JVM.join();
         try {
-            writer = spec.writers().open(memory);
+            rejections = new Rejections(spec.flow(), outputs, memory, this::add);
+            steps = new Steps(spec.flow(), rejections, this::add);
+            writer = outputs.open(memory, rejections);
         } catch (RuntimeException | Error e) {
             memory.close();
             throw e;
@@ -102,6 +107,7 @@ public final class Task implements AutoCloseable {
         }
         beginStep();
         reader.poll(timeout, output);
+        rejections.checkRate();
         failed = false;
     }
 
@@ -134,7 +140,7 @@ public final class Task implements AutoCloseable {
 
     /** Whether the sink would like a commit now. */
     public boolean isFull() {
-        return writer.isFull();
+        return writer.isFull() || rejections.isFull();
     }
 
     /** Whether {@link #flush} is itself a commit, so that a full task can flush and read on. */
@@ -145,8 +151,7 @@ public final class Task implements AutoCloseable {
     /** Makes the rows since the last flush durable, and returns them with their ranges, ready to commit. */
     public TaskResult flush() {
         beginStep();
-        List<Staged> staged = List.copyOf(writer.flush());
-        staged.forEach(part -> add(Counter.BYTES_WRITTEN, part.bytes()));
+        List<Staged> staged = new ArrayList<>(writer.flush());
         List<SplitRange> ranges = new ArrayList<>();
         List<SplitRange> unstored = new ArrayList<>();
         Map<String, String> identity = new HashMap<>();
@@ -166,10 +171,12 @@ public final class Task implements AutoCloseable {
         }
         cursors.values()
                 .removeIf(cursor -> cursor.next == cursor.assignment.range().to());
+        staged.addAll(rejections.flush(commitsItself() ? unstored : null));
+        staged.forEach(part -> add(Counter.BYTES_WRITTEN, part.bytes()));
         if (writer instanceof TransactionalWriter transactional && !unstored.isEmpty()) {
             add(Counter.BYTES_WRITTEN, unlessFenced(() -> transactional.commit(unstored, identity)));
         }
-        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), staged, Map.copyOf(counts));
+        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), List.copyOf(staged), Map.copyOf(counts));
         counts.clear();
         moved = false;
         failed = false;
@@ -180,6 +187,7 @@ public final class Task implements AutoCloseable {
     @Override
     public void close() {
         try (memory;
+                rejections;
                 writer) {
             if (reader != null) {
                 reader.close();
@@ -220,18 +228,9 @@ public final class Task implements AutoCloseable {
     }
 
     private void add(Counter counter, long amount) {
-        counts.merge(counter, amount, Long::sum);
-    }
-
-    private static List<Stage> bind(TaskSpec spec) {
-        List<Stage> stages = new ArrayList<>();
-        Schema schema = spec.flow().source().schema();
-        for (Transform transform : spec.flow().transforms()) {
-            Stage stage = transform.bind(schema);
-            stages.add(stage);
-            schema = stage.schema();
+        if (amount != 0) {
+            counts.merge(counter, amount, Long::sum);
         }
-        return stages;
     }
 
     private static final class Cursor {
@@ -249,56 +248,19 @@ public final class Task implements AutoCloseable {
     }
 
     private final class ReaderOutput implements SplitReader.Output {
-        // The offset of the last row that was written ahead of the rest of its batch.
-        private long writtenTo;
-
         @Override
         public void emit(Batch read) {
-            add(Counter.ROWS_READ, read.size());
-            write(transform(0, read, this::write));
+            steps.run(read, null, writer);
         }
 
         @Override
         public void emit(Batch read, Envelopes envelopes) {
-            add(Counter.ROWS_READ, read.size());
-            writtenTo = Long.MIN_VALUE;
-            // Each piece gets its own envelopes, or the tombstones among them would be relayed with every piece.
-            Batch rest = transform(0, read, piece -> {
-                if (piece.size() > 0) {
-                    long first = writtenTo;
-                    writtenTo = piece.offsets().get(piece.size() - 1);
-                    write(piece, envelopes.between(first, writtenTo));
-                }
-            });
-            write(rest, writtenTo == Long.MIN_VALUE ? envelopes : envelopes.between(writtenTo, Long.MAX_VALUE));
+            steps.run(read, envelopes, writer);
         }
 
-        private void write(Batch batch) {
-            if (batch.size() > 0) {
-                writer.write(batch);
-                add(Counter.ROWS_WRITTEN, batch.size());
-            }
-        }
-
-        private void write(Batch batch, Envelopes envelopes) {
-            int tombstones = writer.write(batch, envelopes);
-            add(Counter.ROWS_WRITTEN, batch.size() + tombstones);
-            // The source counts every tombstone as dropped.
-            add(Counter.ROWS_DROPPED, -tombstones);
-        }
-
-        /** Applies the stages from this one on, and returns the last of the rows that come out. */
-        private Batch transform(int stage, Batch input, Consumer<Batch> earlier) {
-            if (stage == stages.size() || input.size() == 0) {
-                return input;
-            }
-            long[] handedOver = {0};
-            Batch rest = stages.get(stage).apply(input, piece -> {
-                handedOver[0] += piece.size();
-                earlier.accept(transform(stage + 1, piece, earlier));
-            });
-            add(Counter.ROWS_DROPPED, Math.max(0, input.size() - handedOver[0] - rest.size()));
-            return transform(stage + 1, rest, earlier);
+        @Override
+        public void reject(BadRecordException error, @Nullable Envelope envelope) {
+            rejections.rejectUnread(error, envelope);
         }
 
         @Override

@@ -60,7 +60,7 @@ public final class MemoryReader implements SplitReader {
         List<Row> rows = new ArrayList<>();
         for (MemoryLog.Entry record : slice.entries()) {
             if (record.badBecause() != null) {
-                throw new BadRecordException(record.badBecause()).at(split, record.offset());
+                output.reject(new BadRecordException(record.badBecause()).at(split, record.offset()), null);
             } else if (record.row() == null) {
                 output.count(Counter.TOMBSTONES, 1);
             } else {

@@ -1,9 +1,9 @@
 package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
-import dev.tidewater.iceberg.internal.catalog.CatalogSettings;
 import dev.tidewater.iceberg.internal.catalog.Faults;
 import dev.tidewater.iceberg.internal.catalog.Identifiers;
+import dev.tidewater.iceberg.internal.catalog.SharedCatalog;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
@@ -19,7 +19,7 @@ final class PinnedTable implements AutoCloseable {
     private final TableSettings settings;
     private final TableIdentifier identifier;
 
-    private @Nullable Catalog catalog;
+    private @Nullable SharedCatalog catalog;
     private @Nullable BaseTable table;
     // Kept apart from the table, whose current() may go to the catalog.
     private @Nullable TableMetadata metadata;
@@ -82,7 +82,7 @@ final class PinnedTable implements AutoCloseable {
     @Override
     public void close() {
         if (catalog != null) {
-            CatalogSettings.close(catalog);
+            catalog.close();
             catalog = null;
         }
     }
@@ -127,9 +127,9 @@ final class PinnedTable implements AutoCloseable {
 
     private Catalog catalog() {
         if (catalog == null) {
-            catalog = settings.catalog().connect();
+            catalog = SharedCatalog.open(settings.catalog());
         }
-        return catalog;
+        return catalog.catalog();
     }
 
     private <T> T pinned(@Nullable T part) {

@@ -83,7 +83,8 @@ final class Progress {
     }
 
     boolean isBegun(Step step) {
-        return offsetsOf(step).values().stream().anyMatch(offset -> offset > 0);
+        // A route or the dead letters may hold rows of a step whose offsets have not moved here.
+        return position.hasSideOutputs() || offsetsOf(step).values().stream().anyMatch(offset -> offset > 0);
     }
 
     boolean isFinished(Step step) {

@@ -1,0 +1,138 @@
+package dev.tidewater.internal.engine;
+
+import dev.tidewater.Counter;
+import dev.tidewater.DeadLetters;
+import dev.tidewater.Pipeline;
+import dev.tidewater.Routes;
+import dev.tidewater.internal.reject.Flood;
+import dev.tidewater.internal.reject.Rejections;
+import dev.tidewater.internal.route.RouteNames;
+import dev.tidewater.internal.route.Routing;
+import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Side;
+import dev.tidewater.internal.side.SideCommits;
+import dev.tidewater.internal.side.SideStaged;
+import dev.tidewater.spi.Position;
+import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.engine.TaskResult;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.function.BooleanSupplier;
+import org.jspecify.annotations.Nullable;
+
+/** The {@link Ledger}'s part for a pipeline with routes or dead letters, whose tables are committed before its own. */
+final class SideOutputs implements AutoCloseable {
+    private final Pipeline pipeline;
+    private final Retries retries;
+    private final SideCommits tables;
+    private final @Nullable DeadLetters letters;
+    private @Nullable Flood flood;
+    private @Nullable Routing routing;
+
+    SideOutputs(Pipeline pipeline, Retries retries) {
+        this.pipeline = pipeline;
+        this.retries = retries;
+        letters = pipeline.deadLetters().orElse(null);
+        tables = new SideCommits(pipeline.name(), retries, this::sideOf);
+    }
+
+    static boolean areNeeded(Pipeline pipeline) {
+        return pipeline.sink() instanceof Routes || pipeline.deadLetters().isPresent();
+    }
+
+    /** Checks the dead letters' destination, and creates it if asked to. */
+    void prepare(boolean create) {
+        if (letters != null) {
+            retries.call(() -> {
+                Rejections.prepare(letters, pipeline.name(), create);
+                return true;
+            });
+        }
+    }
+
+    /** Begins a generation. */
+    TaskOutputs outputs(SinkWriter.Factory rows, Position claimed) {
+        tables.close();
+        routing = rows instanceof Routing routes ? routes : null;
+        flood = letters == null ? null : new Flood(letters);
+        return new TaskOutputs(rows, new Anchor(pipeline.name(), claimed), letters, pipeline.skips());
+    }
+
+    /** A task sees only its own records, and on Spark only those of one round. */
+    void checkRate(List<TaskResult> results) {
+        if (flood != null) {
+            flood.observe(sum(results, Counter.ROWS_READ), sum(results, Counter.DEAD_LETTERS), () -> "");
+        }
+    }
+
+    /**
+     * What the anchor must hold before a side table is committed: the new routes, so that they are counted, and the new
+     * splits, so that a later run knows the same records by the same names and offsets.
+     */
+    SourcePosition announced(SourcePosition stored, List<TaskResult> results) {
+        List<SideStaged> output = of(results);
+        // An overwrite has claimed all its splits, and may commit only once.
+        if (output.isEmpty() || pipeline.sink().isOverwrite()) {
+            return stored;
+        }
+        Map<String, String> identity = new HashMap<>();
+        Map<String, Long> starts = new HashMap<>();
+        for (TaskResult result : results) {
+            for (SplitRange range : result.ranges()) {
+                if (!stored.offsets().containsKey(range.split().id())) {
+                    starts.merge(range.split().id(), range.from(), Math::min);
+                    identity.putAll(result.sourceIdentity());
+                }
+            }
+        }
+        if (routing != null) {
+            RouteNames names = new RouteNames(stored, routing.most());
+            output.stream().map(SideStaged::route).filter(Objects::nonNull).forEach(names::add);
+            identity.putAll(names.stored());
+        }
+        return stored.with(identity, starts);
+    }
+
+    /** As {@link SideCommits#commit}. */
+    boolean commit(Position stored, List<TaskResult> results, BooleanSupplier isCurrent) {
+        return tables.commit(new Anchor(pipeline.name(), stored), of(results), isCurrent);
+    }
+
+    boolean areWritersOutdated() {
+        return tables.areWritersOutdated();
+    }
+
+    void discard(List<TaskResult> results) {
+        tables.discard(of(results));
+    }
+
+    @Override
+    public void close() {
+        tables.close();
+    }
+
+    private Side sideOf(SideStaged output) {
+        String route = output.route();
+        return route == null
+                ? new Side(Objects.requireNonNull(letters).sink(), null)
+                : Objects.requireNonNull(routing).side(route);
+    }
+
+    private static List<SideStaged> of(List<TaskResult> results) {
+        return results.stream()
+                .flatMap(result -> result.staged().stream())
+                .filter(SideStaged.class::isInstance)
+                .map(SideStaged.class::cast)
+                .toList();
+    }
+
+    private static long sum(List<TaskResult> results, Counter counter) {
+        return results.stream()
+                .mapToLong(result -> result.counts().getOrDefault(counter, 0L))
+                .sum();
+    }
+}
