@@ -12,6 +12,7 @@ final class Input {
     // One byte can stand for a null struct of any width.
     private static final long MAX_VALUES = 1 << 26;
     private static final int LAST_SHIFT = 63;
+    private static final int MAX_INT_BYTES = 5;
 
     byte[] bytes = {};
     int at;
@@ -29,6 +30,21 @@ final class Input {
     }
 
     long readLong() {
+        // Up to eight bytes at once, with no branch on their number. Past the end are zeros, which end a number.
+        long word = Words.get(bytes, at, end);
+        long ends = ~word & Words.HIGH_BITS;
+        if (ends == 0) {
+            return readLongest();
+        }
+        take(Words.bytesBefore(ends) + 1);
+        long bits = word & (ends ^ (ends - 1));
+        bits = (bits & 0x007F007F007F007FL) | (bits & 0x7F007F007F007F00L) >>> 1;
+        bits = (bits & 0x00003FFF00003FFFL) | (bits & 0x3FFF00003FFF0000L) >>> 2;
+        bits = (bits & 0x000000000FFFFFFFL) | (bits & 0x0FFFFFFF00000000L) >>> 4;
+        return bits >>> 1 ^ -(bits & 1);
+    }
+
+    private long readLongest() {
         int next = at;
         long zigzag = 0;
         for (int shift = 0; next < end; shift += 7) {
@@ -46,8 +62,9 @@ final class Input {
     }
 
     int readInt() {
+        int from = at;
         long value = readLong();
-        if (value != (int) value) {
+        if (value != (int) value || at - from > MAX_INT_BYTES) {
             throw new Misfit("is " + value + ", which is not an int");
         }
         return (int) value;
@@ -69,11 +86,11 @@ final class Input {
 
     /** Reads which of a union's branches or an enum's symbols is meant. */
     int readIndex(int count, String what) {
-        long index = readSmall();
+        int index = at < end && bytes[at] >= 0 ? (int) readSmall() : readInt();
         if (index < 0 || index >= count) {
             throw new Misfit("has " + what + " " + index + ", and its schema has " + count);
         }
-        return (int) index;
+        return index;
     }
 
     /** Passes a length and that many bytes, and returns where they start. */

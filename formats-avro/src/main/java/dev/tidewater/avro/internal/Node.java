@@ -29,6 +29,15 @@ record Node(Kind kind, Schema schema, Type type, long scale, List<Node> children
         return -1;
     }
 
+    /** The branch of an option that is not null. */
+    Node optionValue() {
+        return children.get(optionIndex());
+    }
+
+    int optionIndex() {
+        return nullBranch() == 0 ? 1 : 0;
+    }
+
     /** At most how many values one of these adds to the columns, those in its arrays and maps aside. */
     int width() {
         boolean repeated = kind == Kind.ARRAY || kind == Kind.MAP;

@@ -4,12 +4,8 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.avro.internal.Node.Kind;
-import dev.tidewater.column.BooleanColumn;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
-import dev.tidewater.column.DoubleColumn;
-import dev.tidewater.column.FloatColumn;
-import dev.tidewater.column.IntColumn;
 import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.MapColumn;
@@ -17,7 +13,6 @@ import dev.tidewater.column.StructColumn;
 import dev.tidewater.value.MapKeys;
 import dev.tidewater.value.Utf8;
 import dev.tidewater.value.ValueParser;
-import dev.tidewater.value.Words;
 import java.util.List;
 import org.apache.avro.Schema;
 import org.apache.iceberg.types.Types;
@@ -25,23 +20,18 @@ import org.jspecify.annotations.Nullable;
 
 /** Compiles a plan, and the columns that it is to fill, into readers. */
 final class Readers {
-    private static final int TWO_WORDS = 2 * Long.BYTES;
-
     private Readers() {}
 
     /** Without a column, the value is skipped. */
     static Reader of(Node node, @Nullable Column column) {
-        if (column == null) {
-            return in -> in.skip(node.schema(), 0);
-        }
+        return column == null ? in -> in.skip(node.schema(), 0) : new FieldReader(node, column);
+    }
+
+    /** Null for what {@link FieldReader} reads by itself. */
+    static @Nullable Reader uncommon(Node node, Column column) {
         return switch (node.kind()) {
             case NULL -> in -> column.appendNull();
-            case BOOLEAN -> in -> ((BooleanColumn) column).append(in.readBoolean());
-            case INT -> in -> ((IntColumn) column).append(in.readInt());
-            case LONG -> in -> ((LongColumn) column).append(in.readLong());
-            case FLOAT -> in -> ((FloatColumn) column).append(Float.intBitsToFloat((int) in.readFixed(Float.BYTES)));
-            case DOUBLE -> in -> ((DoubleColumn) column).append(Double.longBitsToDouble(in.readFixed(Double.BYTES)));
-            case STRING -> in -> readString(in, (BytesColumn) column);
+            case BOOLEAN, INT, LONG, FLOAT, DOUBLE, STRING, OPTION -> null;
             case BYTES -> bytes(node.schema(), (BytesColumn) column);
             case ENUM -> symbols(node.schema().getEnumSymbols(), (BytesColumn) column);
             case TIME -> new Times(node).reader((LongColumn) column);
@@ -51,7 +41,6 @@ final class Readers {
             case RECURSION -> encoded(node.schema(), (BytesColumn) column);
             case ARRAY -> array(node.children().get(0), (ListColumn) column);
             case MAP -> map(node.children().get(0), (MapColumn) column);
-            case OPTION -> option(node, column);
             case RECORD, CHOICE, DURATION -> struct(node, (StructColumn) column);
         };
     }
@@ -164,19 +153,6 @@ final class Readers {
         return in -> branches[in.readIndex(branches.length, "branch")].read(in);
     }
 
-    private static Reader option(Node node, Column column) {
-        int count = node.children().size();
-        int nullBranch = node.nullBranch();
-        Reader value = of(node.children().get(nullBranch == 0 ? 1 : 0), column);
-        return in -> {
-            if (in.readIndex(count, "branch") == nullBranch) {
-                column.appendNull();
-            } else {
-                value.read(in);
-            }
-        };
-    }
-
     private static Reader array(Node item, ListColumn column) {
         Reader element = of(item, column.elements());
         int width = item.width();
@@ -190,7 +166,7 @@ final class Readers {
         BytesColumn keys = (BytesColumn) column.keys();
         Reader value = of(item, column.values());
         Reader entry = in -> {
-            readString(in, keys);
+            FieldReader.readString(in, keys);
             value.read(in);
         };
         int width = 1 + item.width();
@@ -205,29 +181,6 @@ final class Readers {
             }
             column.endRow();
         };
-    }
-
-    private static void readString(Input in, BytesColumn column) {
-        int from = in.takeSized();
-        int length = in.at - from;
-        byte[] bytes = in.bytes;
-        if (length <= TWO_WORDS && bytes.length - from >= TWO_WORDS) {
-            // Short ASCII, by words. What is copied past its end falls in the column's slack.
-            long first = Words.get(bytes, from);
-            long second = Words.get(bytes, from + Long.BYTES);
-            if (Words.bytesBefore(first & Words.HIGH_BITS, second & Words.HIGH_BITS) >= length) {
-                int start = column.nextStart();
-                byte[] into = column.reserve(length);
-                Words.set(into, start, first);
-                Words.set(into, start + Long.BYTES, second);
-                column.endRow(start + length);
-                return;
-            }
-        }
-        if (Utf8.validUntil(bytes, from, in.at) != in.at) {
-            throw new Misfit("is " + Utf8.quote(bytes, from, in.at) + ", which is not UTF-8");
-        }
-        column.append(bytes, from, length);
     }
 
     private static Reader bytes(Schema schema, BytesColumn column) {

@@ -21,7 +21,7 @@ final class Times {
 
     Reader reader(LongColumn column) {
         return in -> {
-            long encoded = in.readLong();
+            long encoded = isInt ? in.readInt() : in.readLong();
             long value = convert(encoded, scale);
             if (isTimeOfDay && (value < 0 || value >= MICROS_PER_DAY)) {
                 throw new Misfit("is " + encoded + ", which is not a time of day");

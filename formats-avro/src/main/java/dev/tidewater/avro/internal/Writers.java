@@ -51,7 +51,7 @@ final class Writers {
     /** Writes a node whose type is a struct, from its fields' columns. */
     static Writer ofFields(Node node, List<Types.NestedField> fields, List<Column> columns, String path) {
         if (node.kind() == Kind.OPTION) {
-            return branch(node, ofFields(valueOf(node), fields, columns, path));
+            return indexed(node.optionIndex(), ofFields(node.optionValue(), fields, columns, path));
         }
         List<Types.NestedField> wanted = node.type().asStructType().fields();
         if (node.kind() == Kind.CHOICE) {
@@ -87,7 +87,7 @@ final class Writers {
 
     private static Writer present(Node node, Type type, Column column, String path) {
         if (node.kind() == Kind.OPTION) {
-            return branch(node, present(valueOf(node), type, column, path));
+            return indexed(node.optionIndex(), present(node.optionValue(), type, column, path));
         }
         if (node.kind() == Kind.NULL) {
             return (row, out) -> {
@@ -203,14 +203,6 @@ final class Writers {
                 throw new Misfit("has " + written + " values, and a union has one");
             }
         };
-    }
-
-    private static Node valueOf(Node option) {
-        return option.children().get(option.nullBranch() == 0 ? 1 : 0);
-    }
-
-    private static Writer branch(Node option, Writer value) {
-        return indexed(option.nullBranch() == 0 ? 1 : 0, value);
     }
 
     private static Writer indexed(int index, Writer value) {
