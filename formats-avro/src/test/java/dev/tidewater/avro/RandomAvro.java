@@ -91,7 +91,9 @@ final class RandomAvro {
     static Object expected(Schema schema, Object datum) {
         LogicalType logical = schema.getLogicalType();
         if (logical != null) {
-            Object value = Conversions.convertToLogicalType(datum, schema, logical, conversion(logical));
+            // White space around a UUID means nothing to us.
+            Object raw = datum instanceof CharSequence text ? text.toString().strip() : datum;
+            Object value = Conversions.convertToLogicalType(raw, schema, logical, conversion(logical));
             return value instanceof Instant instant ? instant.atOffset(ZoneOffset.UTC) : value;
         }
         return switch (schema.getType()) {
