@@ -1,0 +1,5 @@
+/** JSON messages whose columns a JSON Schema gives, bare or through a registry. */
+@NullMarked
+package dev.tidewater.jsonschema;
+
+import org.jspecify.annotations.NullMarked;
