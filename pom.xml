@@ -28,6 +28,7 @@
     <module>formats-registry</module>
     <module>formats-avro</module>
     <module>formats-protobuf</module>
+    <module>formats-json-schema</module>
     <module>formats-debezium</module>
     <module>connectors-kafka</module>
     <module>connectors-iceberg</module>
@@ -112,6 +113,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-formats-protobuf</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-json-schema</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

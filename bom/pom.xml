@@ -57,6 +57,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-formats-json-schema</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-formats-debezium</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -87,6 +87,21 @@ public final class Json implements Format, FileFormat {
         return new Json(declaration.withPattern(field, pattern));
     }
 
+    /** Holds any JSON value in these string fields as its text, a string's quotes included, and writes it back so. */
+    public Json jsonText(String... fields) {
+        return new Json(declaration.withTrait(Declaration.Trait.JSON_TEXT, List.of(fields)));
+    }
+
+    /** Makes a number a bad record if one of these double fields would lose any of its digits. */
+    public Json exact(String... fields) {
+        return new Json(declaration.withTrait(Declaration.Trait.EXACT, List.of(fields)));
+    }
+
+    /** Writes these fields without their keys where they are null. */
+    public Json omitNull(String... fields) {
+        return new Json(declaration.withTrait(Declaration.Trait.OMIT_NULL, List.of(fields)));
+    }
+
     /** Sets the size above which a message is a bad record. The default is 64 MiB. */
     public Json maxMessageBytes(int bytes) {
         return new Json(declaration.withMaxMessageBytes(bytes));

@@ -8,8 +8,11 @@ import dev.tidewater.value.ValueWriter;
 import java.io.Serializable;
 import java.time.temporal.ChronoUnit;
 import java.util.Collections;
+import java.util.HashSet;
+import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
@@ -20,11 +23,36 @@ import org.jspecify.annotations.Nullable;
  * What a user has declared about messages, in any text format.
  *
  * @param spellings by field id, or in their order while there is no schema
+ * @param traits the ids of the fields that have each
  */
-public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int maxMessageBytes)
+public record Declaration(
+        Schema schema, Map<Integer, Spelling> spellings, Map<Trait, Set<Integer>> traits, int maxMessageBytes)
         implements Serializable {
     private static final int DEFAULT_MAX_MESSAGE_BYTES = 64 << 20;
     private static final int HIGHEST_MAX_MESSAGE_BYTES = 1 << 30;
+
+    Declaration(Schema schema, Map<Integer, Spelling> spellings, int maxMessageBytes) {
+        this(schema, spellings, Map.of(), maxMessageBytes);
+    }
+
+    /** What a JSON field can be declared to be, beside its type. */
+    public enum Trait {
+        JSON_TEXT("jsonText", Type.TypeID.STRING),
+        EXACT("exact", Type.TypeID.DOUBLE),
+        OMIT_NULL("omitNull", null);
+
+        private final String call;
+        private final Type.@Nullable TypeID type;
+
+        Trait(String call, Type.@Nullable TypeID type) {
+            this.call = call;
+            this.type = type;
+        }
+
+        private boolean suits(Types.@Nullable NestedField field) {
+            return field != null && (type == null || field.type().typeId() == type);
+        }
+    }
 
     /** How a date, time or timestamp field is written, where that is not ISO 8601. */
     public sealed interface Spelling extends Serializable {
@@ -134,6 +162,12 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
                 projected = projected.with(spelling.field(), spelling);
             }
         }
+        for (Trait trait : traits.keySet()) {
+            List<String> paths = pathsWith(trait).stream()
+                    .filter(path -> trait.suits(find(columns, path)))
+                    .toList();
+            projected = projected.withTrait(trait, paths);
+        }
         return Optional.of(projected);
     }
 
@@ -153,17 +187,46 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
         return with(field, new Pattern(field, pattern));
     }
 
+    public Declaration withTrait(Trait trait, List<String> paths) {
+        Set<Integer> ids = new HashSet<>(traits.getOrDefault(trait, Set.of()));
+        for (String path : paths) {
+            Types.NestedField field = find(schema, path);
+            if (field == null || !trait.suits(field)) {
+                throw new IllegalArgumentException("Cannot apply ." + trait.call + "(\"" + path
+                        + "\"): no field of that name has a type for it in " + Schemas.describe(schema));
+            }
+            ids.add(field.fieldId());
+        }
+        Map<Trait, Set<Integer>> more = new TreeMap<>(traits);
+        more.put(trait, Set.copyOf(ids));
+        return new Declaration(schema, spellings, Collections.unmodifiableMap(more), maxMessageBytes);
+    }
+
+    boolean has(Trait trait, Types.NestedField field) {
+        return traits.getOrDefault(trait, Set.of()).contains(field.fieldId());
+    }
+
+    private List<String> pathsWith(Trait trait) {
+        return traits.getOrDefault(trait, Set.of()).stream()
+                .sorted()
+                .map(schema::findColumnName)
+                .toList();
+    }
+
     public Declaration withMaxMessageBytes(int bytes) {
         if (bytes < 1 || bytes > HIGHEST_MAX_MESSAGE_BYTES) {
             throw new IllegalArgumentException("maxMessageBytes must be from 1 byte to 1 GiB, but is " + bytes);
         }
-        return new Declaration(schema, spellings, bytes);
+        return new Declaration(schema, spellings, traits, bytes);
     }
 
     /** The options that are not at their defaults, as the calls that set them. */
     public String describeOptions() {
         StringBuilder calls = new StringBuilder();
         spellings.values().forEach(calls::append);
+        for (Trait trait : traits.keySet()) {
+            pathsWith(trait).forEach(path -> calls.append("." + trait.call + "(\"" + path + "\")"));
+        }
         if (maxMessageBytes != DEFAULT_MAX_MESSAGE_BYTES) {
             calls.append(".maxMessageBytes(").append(maxMessageBytes).append(')');
         }
@@ -195,7 +258,7 @@ public record Declaration(Schema schema, Map<Integer, Spelling> spellings, int m
     private Declaration with(int key, Spelling spelling) {
         Map<Integer, Spelling> more = new TreeMap<>(spellings);
         more.put(key, spelling);
-        return new Declaration(schema, Collections.unmodifiableMap(more), maxMessageBytes);
+        return new Declaration(schema, Collections.unmodifiableMap(more), traits, maxMessageBytes);
     }
 
     private static void check(String what, Type type, int depth) {

@@ -2,6 +2,7 @@ package dev.tidewater.text.internal;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
+import dev.tidewater.value.Utf8;
 import dev.tidewater.value.ValueParser;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -15,6 +16,7 @@ class Field {
     final ValueParser parser;
 
     final boolean hasDeclaredSpelling;
+    private final boolean exact;
 
     Field(Declaration declaration, String path, Types.NestedField field, Column column) {
         Declaration.Spelling spelling = declaration.spellings().get(field.fieldId());
@@ -24,6 +26,7 @@ class Field {
         this.required = field.isRequired();
         this.parser = spelling == null ? ValueParser.of(textType) : spelling.parser(textType);
         this.hasDeclaredSpelling = spelling != null;
+        this.exact = declaration.has(Declaration.Trait.EXACT, field);
     }
 
     final void appendText(byte[] bytes, int from, int to) {
@@ -31,6 +34,10 @@ class Field {
             parser.append(column, bytes, from, to);
         } catch (BadRecordException e) {
             throw is(e.reason() + advice(bytes, from, to));
+        }
+        // The numbers that a parser reads as a prefix, and that so never come here, are short enough to be exact.
+        if (exact && !JsonNumbers.keepsDigitsAsDouble(bytes, from, to)) {
+            throw is(Utf8.quote(bytes, from, to) + ", which has more digits than a double keeps");
         }
     }
 

@@ -7,6 +7,7 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.value.Utf8;
 import dev.tidewater.value.Words;
 import java.util.Arrays;
 import java.util.List;
@@ -22,6 +23,7 @@ public final class JsonEncoder extends RowEncoder {
 
     private final Member[] members;
     private final BytesColumn unescaped = (BytesColumn) Column.of(Types.StringType.get());
+    private final JsonSyntax syntax = new JsonSyntax();
 
     private enum Kind {
         STRING,
@@ -29,6 +31,7 @@ public final class JsonEncoder extends RowEncoder {
         FLOATING_POINT,
         QUOTED,
         PATTERN,
+        JSON_TEXT,
         STRUCT,
         LIST,
         MAP
@@ -36,15 +39,18 @@ public final class JsonEncoder extends RowEncoder {
 
     private static final class Member extends WrittenField {
         final Kind kind;
-        /** What stands before the value in an object: a brace or a comma, the key and a colon. */
+        /** What stands before the value in an object: a comma, the key and a colon. */
         final byte[] lead;
 
         final Member[] children;
+        final boolean omitsNull;
 
         Member(Declaration declaration, String path, Types.NestedField field, byte[] lead, Member[] children) {
             super(declaration, path, field);
             Declaration.Spelling spelling = declaration.spellings().get(field.fieldId());
-            this.kind = spelling == null ? kindOf(field.type()) : spelling.isNumber() ? Kind.BARE : Kind.PATTERN;
+            Kind usual = declaration.has(Declaration.Trait.JSON_TEXT, field) ? Kind.JSON_TEXT : kindOf(field.type());
+            this.kind = spelling == null ? usual : spelling.isNumber() ? Kind.BARE : Kind.PATTERN;
+            this.omitsNull = declaration.has(Declaration.Trait.OMIT_NULL, field);
             this.lead = lead;
             this.children = children;
         }
@@ -63,9 +69,13 @@ public final class JsonEncoder extends RowEncoder {
     private int object(Member[] fields, List<Column> columns, int row, int at) {
         int end = at;
         for (int i = 0; i < fields.length; i++) {
-            end = value(fields[i], columns.get(i), row, put(fields[i].lead, end));
+            if (!fields[i].omitsNull || !fields[i].isNull(columns.get(i), row)) {
+                end = value(fields[i], columns.get(i), row, put(fields[i].lead, end));
+            }
         }
-        return put('}', end);
+        // The brace takes the place of the first member's comma.
+        messages.reserveAt(at, 1)[at] = '{';
+        return put('}', Math.max(end, at + 1));
     }
 
     private int value(Member member, Column column, int row, int at) {
@@ -78,10 +88,22 @@ public final class JsonEncoder extends RowEncoder {
             case FLOATING_POINT -> floatingPoint(member, column, row, at);
             case QUOTED -> quoted(member, column, row, at);
             case PATTERN -> escaped(member, column, row, at);
+            case JSON_TEXT -> jsonText(member, (BytesColumn) column, row, at);
             case STRUCT -> object(member.children, ((StructColumn) column).fields(), row, at);
             case LIST -> list(member.children[0], (ListColumn) column, row, at);
             case MAP -> map(member.children, (MapColumn) column, row, at);
         };
+    }
+
+    private int jsonText(Member member, BytesColumn column, int row, int at) {
+        byte[] bytes = column.bytes();
+        int to = column.end(row);
+        try {
+            JsonSyntax.requireEnd(bytes, syntax.skipValue(bytes, column.start(row), to, 0), to, "value");
+        } catch (JsonSyntaxException e) {
+            throw member.is(Utf8.quote(bytes, column.start(row), to) + ", which is not JSON text: " + e.getMessage());
+        }
+        return messages.writeAt(at, bytes, column.start(row), to);
     }
 
     /** JSON has no number for NaN or infinity, so they are strings. They alone do not end in a digit. */
@@ -166,7 +188,7 @@ public final class JsonEncoder extends RowEncoder {
             String path = prefix + field.name();
             byte[] name = field.name().getBytes(UTF_8);
             int length = unescaped.writeAt(0, name, 0, name.length);
-            int end = put(':', string(unescaped.bytes(), 0, length, put(i == 0 ? '{' : ',', 0)));
+            int end = put(':', string(unescaped.bytes(), 0, length, put(',', 0)));
             byte[] lead = Arrays.copyOf(messages.bytes(), end);
             found[i] = new Member(declaration, path, field, lead, membersOf(declaration, path + ".", field.type()));
         }

@@ -22,7 +22,7 @@ final class JsonField extends Field {
     static final int STRUCT = 9;
     static final int LIST = 10;
     static final int MAP = 11;
-    // The kinds from here on are only inferred. These three take no other spelling, and cut no digit.
+    // These three are only inferred. They take no other spelling, and cut no digit.
     static final int EXACT_DATE = 12;
     static final int EXACT_TIMESTAMP = 13;
     static final int EXACT_TIMESTAMPTZ = 14;
@@ -58,7 +58,8 @@ final class JsonField extends Field {
 
     JsonField(Declaration declaration, String path, Types.NestedField field, Column column, int depth) {
         super(declaration, path, field, column);
-        this.kind = hasDeclaredSpelling ? DECLARED_SPELLING : kindOf(column);
+        boolean isText = declaration.has(Declaration.Trait.JSON_TEXT, field);
+        this.kind = isText ? JSON_TEXT : hasDeclaredSpelling ? DECLARED_SPELLING : kindOf(column);
         this.depth = depth;
         List<Column> columns = childrenOf(column);
         this.children = new JsonField[columns.size()];

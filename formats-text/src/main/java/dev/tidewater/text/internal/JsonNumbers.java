@@ -65,6 +65,25 @@ final class JsonNumbers {
         return Math.max(whole, 0) + Math.max(-power, 0) > MAX_DIGITS ? TOO_LONG : BaseType.JSON.bit();
     }
 
+    /** Takes text that a double's parser has accepted. */
+    static boolean keepsDigitsAsDouble(byte[] bytes, int from, int to) {
+        if (to - from <= Evidence.SAFE_DOUBLE_DIGITS) {
+            return true;
+        }
+        int first = bytes[from] == '-' ? from + 1 : from;
+        boolean plain = Character.isDigit(bytes[first]) && Character.isDigit(bytes[to - 1]);
+        if (plain && (holders(bytes, from, to) & BaseType.DOUBLE.bit()) != 0) {
+            return true;
+        }
+        String text = new String(bytes, from, to - from, US_ASCII).strip();
+        try {
+            return text.length() <= MAX_POWER && Evidence.survivesDouble(new BigDecimal(text).stripTrailingZeros());
+        } catch (NumberFormatException e) {
+            // NaN or an infinity, with spaces around it.
+            return true;
+        }
+    }
+
     private static boolean isDouble(byte[] bytes, int first, int last, int power) {
         if (Math.abs(power) <= Evidence.MAX_EXPONENT) {
             return Evidence.survivesDouble(bytes, first, last, -power);

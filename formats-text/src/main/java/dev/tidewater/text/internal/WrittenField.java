@@ -38,7 +38,7 @@ class WrittenField {
         }
     }
 
-    private BadRecordException is(String what) {
+    final BadRecordException is(String what) {
         return new BadRecordException("field '" + path + "' is " + what);
     }
 }
