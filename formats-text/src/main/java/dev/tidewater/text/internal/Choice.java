@@ -34,23 +34,13 @@ final class Choice {
     /** Reads a value that is not null. The first column gets a row in any case; the struct's reader fills the rest. */
     int read(JsonReader reader, byte[] bytes, int at, int limit) {
         Column first = columns[0].column;
-        int row = first.size();
-        boolean tried = isField
-                && Shapes.levels(types[0]) > 0
-                && JsonSyntax.peek(bytes, at, limit) == (Shapes.isMap(types[0], 0) ? '{' : '[');
-        if (tried) {
-            try {
-                return reader.readHeld(columns[0], bytes, at, limit);
-            } catch (Misfit e) {
-                first.truncate(row);
-            }
-        }
         long shape = shapes.of(place, bytes, at, limit);
         for (int i = 0; i < types.length; i++) {
             if (Shapes.holds(types[i], shape)) {
                 if (i > 0) {
                     first.appendNull();
-                } else if (tried) {
+                } else if (Shapes.levels(types[0]) > 0) {
+                    // The reader has tried this list or map already, so a struct within it has outgrown its columns.
                     throw new Misfit();
                 }
                 return reader.readHeld(columns[i], bytes, at, limit);

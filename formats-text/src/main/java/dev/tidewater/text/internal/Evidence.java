@@ -130,6 +130,9 @@ final class Evidence {
 
     /** The same for text that a parser of dates or timestamps has taken. */
     static BaseType ofParsed(byte[] bytes, int from, int to) {
+        if (bytes[to - 1] == 'Z' && to - from <= MICROS_LENGTH + 1) {
+            return BaseType.TIMESTAMPTZ;
+        }
         return baseType(to - from == DATE_LENGTH ? DATE : timestamp(bytes, from, to));
     }
 

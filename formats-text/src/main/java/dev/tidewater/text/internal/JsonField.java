@@ -28,7 +28,7 @@ final class JsonField extends Field {
     static final int EXACT_TIMESTAMPTZ = 14;
     /** Any value, as the message spells it. */
     static final int JSON_TEXT = 15;
-    /** A list or map that its {@link Choice} reads, since one value within may send all of it to another column. */
+    /** A list or map of which one value that does not fit may send all to another column. */
     static final int CHOSEN_AS_A_WHOLE = 16;
 
     final int kind;

@@ -191,8 +191,22 @@ final class JsonReader {
             case JsonField.EXACT_DATE -> readExact(field, BaseType.DATE, bytes, at, limit);
             case JsonField.EXACT_TIMESTAMP -> readExact(field, BaseType.TIMESTAMP, bytes, at, limit);
             case JsonField.EXACT_TIMESTAMPTZ -> readExact(field, BaseType.TIMESTAMPTZ, bytes, at, limit);
+            case JsonField.CHOSEN_AS_A_WHOLE -> readIfAllFits(field, bytes, at, limit);
             default -> NO_PREFIX;
         };
+    }
+
+    private int readIfAllFits(JsonField field, byte[] bytes, int at, int limit) {
+        boolean list = field.children.length == 1;
+        if (peek(bytes, at, limit) != (list ? '[' : '{')) {
+            return NO_PREFIX;
+        }
+        try {
+            return list ? readList(field, bytes, at, limit) : readMap(field, bytes, at, limit);
+        } catch (Choice.Misfit e) {
+            field.column.truncate(field.column.size());
+            return NO_PREFIX;
+        }
     }
 
     /** Reads a date or timestamp only if inference would have given it that type. */
