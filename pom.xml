@@ -675,5 +675,13 @@
         <module>clusters/spark-job</module>
       </modules>
     </profile>
+
+    <!-- What fuzz/run runs. Apart, because only it needs Jazzer. -->
+    <profile>
+      <id>fuzz</id>
+      <modules>
+        <module>fuzz</module>
+      </modules>
+    </profile>
   </profiles>
 </project>
