@@ -1,5 +1,6 @@
 package dev.tidewater;
 
+import dev.tidewater.spi.Workers;
 import dev.tidewater.spi.engine.EngineProvider;
 import java.util.ServiceLoader;
 import java.util.Set;
@@ -41,4 +42,9 @@ public interface Engine {
      * @throws PipelineException if the pipeline cannot start
      */
     Job start(Pipeline pipeline);
+
+    /** Where this engine does a connector's heavy work, such as a compaction. */
+    default Workers workers() {
+        return Workers.HERE;
+    }
 }

@@ -17,6 +17,7 @@ import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.Upsert;
+import dev.tidewater.spi.Workers;
 import dev.tidewater.value.Schemas;
 import java.time.Instant;
 import java.util.List;
@@ -134,6 +135,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
     /** Chooses how to go on if a rollback and snapshot expiry together have erased the pipeline's position. */
     public IcebergTable onLostPosition(LostPosition choice) {
         return new IcebergTable(settings.onLostPosition(choice));
+    }
+
+    /** Compaction, snapshot expiry and the rest, to be run now. Compaction works on this reference's branch. */
+    public Maintenance maintenance() {
+        return new Maintenance(settings, Workers.HERE);
     }
 
     @Override

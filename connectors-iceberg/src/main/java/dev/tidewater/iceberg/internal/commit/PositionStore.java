@@ -2,11 +2,14 @@ package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.Position;
+import dev.tidewater.spi.TransientException;
 import java.util.Collections;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
@@ -67,12 +70,11 @@ final class PositionStore {
 
     /** Reads the position from the branch's unexpired snapshots, newest first, and what lies behind them. */
     Optional<Stored> read(TableMetadata metadata, FileIO io) {
-        SnapshotRef head = metadata.ref(own.branch());
-        if (head == null) {
+        if (metadata.ref(own.branch()) == null) {
             return Optional.empty();
         }
         Snapshot oldest = null;
-        for (Snapshot snapshot : SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot)) {
+        for (Snapshot snapshot : ancestry(metadata)) {
             Optional<Stored> stored = storedIn(snapshot);
             if (stored.isPresent()) {
                 return stored;
@@ -81,6 +83,62 @@ final class PositionStore {
         }
         List<PositionCopy> copies = own.onAnyBranch(metadata);
         return oldest == null || copies.isEmpty() ? Optional.empty() : readPastExpiry(oldest, copies, metadata, io);
+    }
+
+    /** Makes the copy say what the snapshots that are expiring said, if it must, and returns whether that changed it. */
+    boolean anchor(TableMetadata before, TableMetadata expired, FileIO io, TableMetadata.Builder update) {
+        Snapshot oldest = null;
+        for (Snapshot snapshot : ancestry(expired)) {
+            if (summary(snapshot, positionKey) != null) {
+                return false;
+            }
+            oldest = snapshot;
+        }
+        Snapshot parent = oldest == null || oldest.parentId() == null ? null : before.snapshot(oldest.parentId());
+        if (parent == null) {
+            return false;
+        }
+        Optional<Stored> stored;
+        try {
+            stored = read(before, io);
+        } catch (TransientException e) {
+            throw e;
+        } catch (PipelineException lostAlready) {
+            return false;
+        }
+        Map<String, String> copy = own.properties(
+                stored.map(found -> found.position().toJson()).orElse(""),
+                parent.snapshotId(),
+                parent.sequenceNumber(),
+                liveRows(parent));
+        if (stored.isEmpty()) {
+            // A rollback went back to before the pipeline's first commit, or the pipeline never wrote to this branch.
+            update.removeProperties(own.isIn(before) ? copy.keySet() : Set.of());
+            return own.isIn(before);
+        }
+        update.setProperties(copy);
+        return true;
+    }
+
+    /** The time of the oldest unexpired snapshot that has the generation of the latest. */
+    OptionalLong generationBeganMillis(TableMetadata metadata) {
+        OptionalLong began = OptionalLong.empty();
+        long generation = 0;
+        for (Snapshot snapshot : ancestry(metadata)) {
+            Optional<Stored> stored = storedIn(snapshot);
+            if (stored.isPresent()) {
+                if (began.isPresent() && stored.get().position().generation() != generation) {
+                    break;
+                }
+                generation = stored.get().position().generation();
+                began = OptionalLong.of(snapshot.timestampMillis());
+            }
+        }
+        return began;
+    }
+
+    private Iterable<Snapshot> ancestry(TableMetadata metadata) {
+        return SnapshotUtil.ancestorsOf(metadata.ref(own.branch()).snapshotId(), metadata::snapshot);
     }
 
     private Optional<Stored> readPastExpiry(

@@ -62,6 +62,9 @@ final class DataFileOpener implements AutoCloseable {
             return Optional.empty();
         }
         Map<Integer, ?> constants = partitionValues(task, schema);
+        // For row lineage Iceberg gives what a null stands for, and the file may hold other values.
+        constants.remove(MetadataColumns.ROW_ID.fieldId());
+        constants.remove(MetadataColumns.LAST_UPDATED_SEQUENCE_NUMBER.fieldId());
         List<Types.NestedField> stored = schema.columns().stream()
                 .filter(column -> !constants.containsKey(column.fieldId()))
                 .toList();
