@@ -11,6 +11,7 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.JavaValues;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.value.MapKeys;
 import dev.tidewater.value.Schemas;
 import dev.tidewater.value.Utf8;
 import java.nio.charset.StandardCharsets;

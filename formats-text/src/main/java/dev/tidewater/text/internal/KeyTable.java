@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
+import dev.tidewater.value.Hashes;
 import dev.tidewater.value.Names;
 import dev.tidewater.value.Utf8;
 import dev.tidewater.value.Words;

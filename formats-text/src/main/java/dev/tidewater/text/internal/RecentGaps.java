@@ -1,5 +1,6 @@
 package dev.tidewater.text.internal;
 
+import dev.tidewater.value.Hashes;
 import dev.tidewater.value.Words;
 import org.jspecify.annotations.Nullable;
 
