@@ -40,14 +40,8 @@ public interface SinkCommitter extends AutoCloseable {
         return false;
     }
 
-    /** Says where work beside the pipeline, such as a compaction, is to be done. It comes before the first commit. */
-    default void useWorkers(Workers workers) {}
-
-    /**
-     * Says that a bounded run has committed all its work, and that the workers are still there. It is the time for
-     * upkeep that short runs would otherwise never get to. It must not throw.
-     */
-    default void runFinished() {}
+    /** Gives it the place for work beside the run, such as compaction. It comes before the first commit, if at all. */
+    default void useBackground(Background background) {}
 
     /** Deletes, as far as it can, output that was never passed to {@link #commit} and never will be. */
     void discard(List<Staged> staged);

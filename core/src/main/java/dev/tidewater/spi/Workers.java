@@ -29,9 +29,9 @@ public interface Workers {
     }
 
     /**
-     * Runs the pieces and returns their results, in any order. Several threads may call this at once.
+     * Runs the pieces, at least one, and returns their results, in any order. Several threads may call this at once.
      *
-     * @param cancelled once it is true, this returns or throws soon
+     * @param cancelled lets it give up early, by throwing
      */
     <T extends Serializable> List<T> run(List<? extends Work<T>> works, BooleanSupplier cancelled);
 }
