@@ -145,6 +145,12 @@ class ParquetFilesTest {
     }
 
     @Test
+    void aTimeOutsideTheDayIsABadRecord() throws Exception {
+        Input file = duck("SELECT TIME '24:00:00' AS t", "");
+        assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContainingAll("row 1", "'t'", "no time of day");
+    }
+
+    @Test
     void halfPrecisionBecomesAFloat() throws IOException {
         Input file = fixed(new byte[] {0, (byte) 0xBE})
                 .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.FLOAT16(new Float16Type())));

@@ -139,8 +139,12 @@ final class Conversions {
                 };
             default -> reader -> inUnit(integer.applyAsLong(reader), stored.nanosPerUnit(), unit, target);
         };
+        boolean ofDay = target.typeId() == Type.TypeID.TIME;
         return (reader, column) -> {
             long ticks = value.applyAsLong(reader);
+            if (ofDay && (ticks < 0 || ticks >= perDay)) {
+                throw new BadRecordException(ticks + " microseconds after midnight, which is no time of day");
+            }
             requireGregorian(hybridCalendar && ticks < FIRST_DAY_OF_1900 * perDay);
             ((LongColumn) column).append(ticks);
         };
