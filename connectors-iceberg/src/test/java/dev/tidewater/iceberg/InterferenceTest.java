@@ -119,7 +119,7 @@ class InterferenceTest extends HookedCatalogTest {
         assertThat(ids()).hasSize(19);
     }
 
-    private static void duringTheNextCommit(Runnable action) {
+    static void duringTheNextCommit(Runnable action) {
         FaultyFileIO.onClose = location -> {
             if (location.contains("/snap-")) {
                 FaultyFileIO.reset();

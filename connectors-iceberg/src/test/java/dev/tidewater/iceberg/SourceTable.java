@@ -59,7 +59,11 @@ final class SourceTable implements AutoCloseable {
     private FileFormat format = FileFormat.PARQUET;
 
     SourceTable(Path directory, String name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
-        this.lake = IcebergCatalog.local(directory);
+        this(IcebergCatalog.local(directory), name, schema, spec, properties);
+    }
+
+    SourceTable(IcebergCatalog lake, String name, Schema schema, PartitionSpec spec, Map<String, String> properties) {
+        this.lake = lake;
         this.name = "db." + name;
         connection = lake.open();
         SupportsNamespaces namespaces = (SupportsNamespaces) connection.catalog();

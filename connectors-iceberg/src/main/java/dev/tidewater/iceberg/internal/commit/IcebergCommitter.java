@@ -2,6 +2,11 @@ package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.catalog.Faults;
+import dev.tidewater.iceberg.internal.upsert.IndexMemory;
+import dev.tidewater.iceberg.internal.upsert.StagedChanges;
+import dev.tidewater.iceberg.internal.upsert.UpsertColumns;
+import dev.tidewater.iceberg.internal.upsert.UpsertWriters;
+import dev.tidewater.iceberg.internal.upsert.Upserter;
 import dev.tidewater.iceberg.internal.write.Destination;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import dev.tidewater.iceberg.internal.write.WritePlan;
@@ -9,16 +14,20 @@ import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
+import dev.tidewater.spi.Upsert;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.TypeUtil;
@@ -30,17 +39,23 @@ public final class IcebergCommitter implements SinkCommitter {
     private static final int QUICK_ATTEMPTS = 5;
 
     private final TableSettings settings;
+    // For an upsert, the columns that it stores.
     private final Schema input;
+    private final @Nullable UpsertColumns upsert;
+    private final String pipeline;
     private final PinnedTable table;
     private final PositionStore positions;
     private final Faults faults;
+    private @Nullable Upserter upserter;
     private @Nullable Schema planned;
     private int plannedSpecId;
 
-    private IcebergCommitter(TableSettings settings, String pipeline, Schema input) {
+    private IcebergCommitter(TableSettings settings, String pipeline, @Nullable Schema rows) {
         this.settings = settings;
-        this.input = input;
+        this.pipeline = pipeline;
         this.table = new PinnedTable(settings);
+        this.upsert = rows == null ? null : upsertColumns(rows);
+        this.input = upsert == null ? Objects.requireNonNullElseGet(rows, Schema::new) : upsert.stored();
         this.positions = new PositionStore(settings, pipeline, settings.mode().branch());
         this.faults = settings.catalog().faults();
     }
@@ -59,7 +74,20 @@ public final class IcebergCommitter implements SinkCommitter {
 
     /** For reading and storing positions alone. */
     public static SinkCommitter openPositions(TableSettings settings, String pipeline) {
-        return new IcebergCommitter(settings, pipeline, new Schema());
+        return new IcebergCommitter(settings, pipeline, null);
+    }
+
+    private @Nullable UpsertColumns upsertColumns(Schema rows) {
+        Upsert how = settings.mode().upsert();
+        try {
+            if (how != null && settings.mode().isOverwrite()) {
+                throw new PipelineException("an upsert changes the rows of its keys, and an overwrite replaces rows"
+                        + " whatever their keys. Choose one of the two.");
+            }
+            return how == null ? null : UpsertColumns.of(how, rows);
+        } catch (PipelineException e) {
+            throw table.cannotWrite(e);
+        }
     }
 
     @Override
@@ -83,7 +111,7 @@ public final class IcebergCommitter implements SinkCommitter {
             if (!table.isPinned() && !table.refresh()) {
                 table.create(new NewTable(settings, input));
             }
-            if (settings.mode().evolves()) {
+            if (!growsBy().columns().isEmpty()) {
                 grow();
             }
             return table.metadata().uuid();
@@ -92,10 +120,18 @@ public final class IcebergCommitter implements SinkCommitter {
         }
     }
 
+    /** The columns that the table gains if it lacks them. */
+    private Schema growsBy() {
+        if (settings.mode().evolves()) {
+            return input;
+        }
+        return upsert == null ? new Schema() : upsert.added();
+    }
+
     private void grow() {
         for (int attempt = 1; ; attempt++) {
             table.refresh();
-            SchemaGrowth growth = new SchemaGrowth(table.table(), input);
+            SchemaGrowth growth = new SchemaGrowth(table.table(), growsBy());
             if (!growth.isNeeded()) {
                 return;
             }
@@ -115,17 +151,22 @@ public final class IcebergCommitter implements SinkCommitter {
             table.refresh();
             planned = table.metadata().schema();
             plannedSpecId = table.metadata().defaultSpecId();
-            return new Destination(
-                    settings.toString(),
-                    table.metadata().uuid(),
-                    plan(table::metadata),
-                    table.io(),
-                    table.table().locationProvider(),
-                    table.table().operations().metadataFileLocation("staged-"),
-                    faults);
+            Destination destination = destination(plan(table::metadata));
+            return upsert == null ? destination : new UpsertWriters(destination, upsert);
         } catch (RuntimeException e) {
             throw failure("load", e);
         }
+    }
+
+    private Destination destination(WritePlan plan) {
+        return new Destination(
+                settings.toString(),
+                table.metadata().uuid(),
+                plan,
+                table.io(),
+                table.table().locationProvider(),
+                table.table().operations().metadataFileLocation("staged-"),
+                faults);
     }
 
     @Override
@@ -133,20 +174,47 @@ public final class IcebergCommitter implements SinkCommitter {
         try {
             table.refresh();
             List<StagedFiles> files = new ArrayList<>();
+            List<StagedChanges> changes = new ArrayList<>();
             for (Staged output : staged) {
-                StagedFiles ours = (StagedFiles) output;
-                if (!ours.tableUuid().equals(table.metadata().uuid())) {
-                    throw table.recreated(ours.tableUuid(), table.metadata().uuid());
+                if (output instanceof StagedFiles ours) {
+                    requireSameTable(ours.tableUuid());
+                    files.add(ours);
+                } else {
+                    requireSameTable(((StagedChanges) output).tableUuid());
+                    changes.add((StagedChanges) output);
                 }
-                files.add(ours);
             }
-            if (!files.isEmpty()) {
+            if (!staged.isEmpty()) {
                 requireSameColumns(table.metadata().schema());
             }
-            return OptionalLong.of(
-                    commit(new PositionedCommit(table, positions, settings.mode(), expected, next), files));
+            PositionedCommit attempts = new PositionedCommit(table, positions, settings.mode(), expected, next);
+            if (changes.isEmpty()) {
+                return OptionalLong.of(commit(attempts, () -> attempts.commit(files)));
+            }
+            Upserter.Offsets offsets = new Upserter.Offsets(
+                    expected.map(before -> before.source().offsets()).orElse(Map.of()),
+                    next.source().offsets());
+            Upserter.Work work = new Upserter.Work(Objects.requireNonNull(upsert), files, changes, offsets);
+            return OptionalLong.of(commit(attempts, () -> upsertCommit().commit(attempts, work)));
         } catch (RuntimeException e) {
             throw failure("commit to", e);
+        }
+    }
+
+    private UpsertCommit upsertCommit() {
+        if (upserter == null) {
+            upserter = new Upserter(pipeline, IndexMemory.OF_THIS_JVM);
+        }
+        return new UpsertCommit(
+                settings,
+                table,
+                upserter,
+                () -> destination(WritePlan.of(table.metadata(), table.metadata().schema(), null)));
+    }
+
+    private void requireSameTable(String uuid) {
+        if (!uuid.equals(table.metadata().uuid())) {
+            throw table.recreated(uuid, table.metadata().uuid());
         }
     }
 
@@ -195,9 +263,9 @@ public final class IcebergCommitter implements SinkCommitter {
         return TypeUtil.indexByName(schema.asStruct()).keySet().stream().anyMatch(name::equalsIgnoreCase);
     }
 
-    private long commit(PositionedCommit attempts, List<StagedFiles> files) {
+    private long commit(PositionedCommit attempts, LongSupplier commit) {
         try {
-            return attempts.commit(files);
+            return commit.getAsLong();
         } catch (RuntimeException e) {
             // Another writer may commit, and expire the snapshot that we build on, before we have read its manifests.
             if (Faults.isMissingFile(e) && attempts.wasOvertaken()) {
@@ -211,14 +279,22 @@ public final class IcebergCommitter implements SinkCommitter {
     public void discard(List<Staged> staged) {
         if (table.isPinned()) {
             for (Staged output : staged) {
-                ((StagedFiles) output).delete(table.io());
+                if (output instanceof StagedFiles files) {
+                    files.delete(table.io());
+                } else {
+                    ((StagedChanges) output).delete(table.io());
+                }
             }
         }
     }
 
     @Override
     public void close() {
-        table.close();
+        try (table) {
+            if (upserter != null) {
+                upserter.close();
+            }
+        }
     }
 
     private void checkInput() {
@@ -228,7 +304,7 @@ public final class IcebergCommitter implements SinkCommitter {
     }
 
     private TableMetadata grownMetadata() {
-        SchemaGrowth growth = settings.mode().evolves() ? new SchemaGrowth(table.table(), input) : null;
+        SchemaGrowth growth = growsBy().columns().isEmpty() ? null : new SchemaGrowth(table.table(), growsBy());
         return growth != null && growth.isNeeded() ? table.metadata().updateSchema(growth.preview()) : table.metadata();
     }
 
@@ -246,6 +322,10 @@ public final class IcebergCommitter implements SinkCommitter {
             SnapshotRef ref = metadata.ref(settings.mode().branch());
             if (ref != null && ref.isTag()) {
                 throw new PipelineException("'" + settings.mode().branch() + "' is a tag, and not a branch");
+            }
+            if (upsert == null && metadata.propertyAsBoolean(TableProperties.UPSERT_ENABLED, false)) {
+                throw new PipelineException(TableProperties.UPSERT_ENABLED + " is true, and appending would leave"
+                        + " several rows for a key. Add .upsert(keys) to the table.");
             }
             Overwrite.check(settings.mode(), metadata);
             return WritePlan.of(metadata, input, settings.mode().filter());

@@ -12,7 +12,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.UUID;
+import java.util.OptionalLong;
 import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import org.apache.iceberg.AppendFiles;
@@ -20,7 +20,6 @@ import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.OverwriteFiles;
-import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotSummary;
@@ -52,6 +51,7 @@ final class PositionedCommit {
     private final FileIO io;
 
     private TableMetadata metadata;
+    private Map<String, String> properties = Map.of();
     private boolean committed;
     // Iceberg's first refresh comes just after ours, and those after the commit only look for the new snapshot.
     private boolean fresh = true;
@@ -78,9 +78,45 @@ final class PositionedCommit {
         }
     }
 
+    /** Compares without committing. Returns the snapshot that holds the next position, if there is one already. */
+    OptionalLong findStored() {
+        try {
+            forkIfMissing();
+            compare(positions);
+            return OptionalLong.empty();
+        } catch (AlreadyStored stored) {
+            return OptionalLong.of(stored.snapshotId);
+        }
+    }
+
+    /** Commits an update of {@link #attempts()}, and sets these table properties with it. */
+    long commit(SnapshotUpdate<?> update, Map<String, String> tableProperties) {
+        properties = tableProperties;
+        try {
+            return commit(update, stored -> {});
+        } catch (AlreadyStored stored) {
+            return stored.snapshotId;
+        }
+    }
+
+    /** The table as it was last read, whose commits store the position's copy. */
+    BaseTable attempts() {
+        return new BaseTable(new Attempts(), table.table().name(), table.table().reporter());
+    }
+
+    /** As of the last attempt, or its result. */
+    TableMetadata metadata() {
+        return metadata;
+    }
+
+    void refresh() {
+        table.refresh();
+        metadata = table.metadata();
+        fresh = true;
+    }
+
     private long addSnapshot(List<StagedFiles> staged) {
-        BaseTable attempts = new BaseTable(
-                new Attempts(), table.table().name(), table.table().reporter());
+        BaseTable attempts = attempts();
         boolean isClaim = expected.isEmpty() || expected.get().generation() != next.generation();
         Overwrite overwrite = new Overwrite(mode, positions, attempts);
         if (mode.isOverwrite() && !isClaim) {
@@ -148,8 +184,7 @@ final class PositionedCommit {
         if (needsFork()) {
             compare(positions.onMain());
             table.table().operations().commit(metadata, positions.fork(metadata));
-            table.refresh();
-            metadata = table.metadata();
+            refresh();
         }
     }
 
@@ -157,12 +192,13 @@ final class PositionedCommit {
         return head() == null && metadata.currentSnapshot() != null;
     }
 
-    private @Nullable Snapshot head() {
+    @Nullable
+    Snapshot head() {
         SnapshotRef ref = metadata.ref(mode.branch());
         return ref == null ? null : metadata.snapshot(ref.snapshotId());
     }
 
-    private void add(
+    void add(
             List<StagedFiles> staged,
             SnapshotUpdate<?> update,
             Consumer<DataFile> addFile,
@@ -185,7 +221,7 @@ final class PositionedCommit {
         // Iceberg adds up the sizes of single files only, and takes a total from us only if there are none.
         for (List<DataFile> singles : singlesBySpec.values()) {
             if (anyListed) {
-                addManifest.accept(manifestOf(singles));
+                addManifest.accept(StagedFiles.Listed.write(singles, new Attempts()).manifest());
             } else {
                 singles.forEach(addFile);
             }
@@ -193,14 +229,6 @@ final class PositionedCommit {
         if (anyListed) {
             update.set(SnapshotSummary.ADDED_FILE_SIZE_PROP, Long.toString(bytes));
         }
-    }
-
-    private ManifestFile manifestOf(List<DataFile> files) {
-        String location = table.table().operations().metadataFileLocation("staged-" + UUID.randomUUID() + ".avro");
-        PartitionSpec spec = metadata.spec(files.get(0).specId());
-        return StagedFiles.Listed.write(
-                        metadata.uuid(), files, spec, metadata.formatVersion(), io.newOutputFile(location))
-                .manifest();
     }
 
     private Optional<Stored> compare(PositionStore store) {
@@ -240,6 +268,7 @@ final class PositionedCommit {
             Snapshot added = appended.snapshot(appended.ref(mode.branch()).snapshotId());
             TableMetadata withCopy = TableMetadata.buildFrom(appended)
                     .setProperties(positions.copyOf(added))
+                    .setProperties(properties)
                     .build();
             table.table().operations().commit(base, withCopy);
             metadata = withCopy;

@@ -19,6 +19,7 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.StructLike;
 import org.apache.iceberg.io.OutputFile;
 import org.apache.iceberg.types.TypeUtil;
+import org.jspecify.annotations.Nullable;
 
 /** One task's open files, at most one for each partition, and the closed ones that have yet to be handed over. */
 final class DataFileWriters implements AutoCloseable {
@@ -35,6 +36,7 @@ final class DataFileWriters implements AutoCloseable {
     private final ParquetWriterFactory parquet;
     private final DataFiles.Builder description;
     private final int columnCount;
+    private final @Nullable Placements placements;
     private final String writerId = UUID.randomUUID().toString();
 
     private final Map<Integer, OpenFile> open = new HashMap<>();
@@ -61,7 +63,8 @@ final class DataFileWriters implements AutoCloseable {
         }
     }
 
-    DataFileWriters(Destination destination, Schema fileSchema) {
+    DataFileWriters(Destination destination, Schema fileSchema, @Nullable Placements placements) {
+        this.placements = placements;
         this.destination = destination;
         this.plan = destination.plan();
         this.description = DataFiles.builder(plan.spec());
@@ -157,6 +160,9 @@ final class DataFileWriters implements AutoCloseable {
                 .withMetrics(finished.metrics())
                 .withSplitOffsets(finished.splitOffsets())
                 .build());
+        if (placements != null) {
+            placements.closed(partition, file.location, finished.metrics().recordCount());
+        }
         if (closed.size() * columnCount >= MAX_COLUMN_STATISTICS_IN_MEMORY) {
             listInManifest();
         }

@@ -22,7 +22,17 @@ public record Destination(
         implements SinkWriter.Factory {
     @Override
     public SinkWriter open(LongSupplier memoryLimit) {
-        return new IcebergWriter(this, memoryLimit);
+        return new IcebergWriter(this, memoryLimit, null);
+    }
+
+    /** Opens a writer that tells where each row went. */
+    public SinkWriter open(LongSupplier memoryLimit, Placements placements) {
+        return new IcebergWriter(this, memoryLimit, placements);
+    }
+
+    /** The same table, for other rows or in another state. */
+    public Destination with(WritePlan newPlan) {
+        return new Destination(tableName, tableUuid, newPlan, io, locations, manifestPrefix, faults);
     }
 
     @Override

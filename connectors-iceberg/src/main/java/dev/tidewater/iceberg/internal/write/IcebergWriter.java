@@ -20,6 +20,7 @@ final class IcebergWriter implements SinkWriter {
     private final SchemaMatch match;
     private final DataFileWriters files;
     private final @Nullable Condition rowFilter;
+    private final @Nullable Placements placements;
 
     private PartitionRouter router;
     private @Nullable PipelineException failure;
@@ -27,15 +28,16 @@ final class IcebergWriter implements SinkWriter {
     private boolean unusable;
     private boolean closed;
 
-    IcebergWriter(Destination destination, LongSupplier memoryLimit) {
+    IcebergWriter(Destination destination, LongSupplier memoryLimit, @Nullable Placements placements) {
+        this.placements = placements;
         this.destination = destination;
         this.memoryLimit = memoryLimit;
         this.match =
                 SchemaMatch.of(destination.plan().input(), destination.plan().table());
         String condition = destination.plan().rowFilter();
         this.rowFilter = condition == null ? null : Condition.of(condition, match.fileSchema());
-        this.files = new DataFileWriters(destination, match.fileSchema());
-        this.router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files);
+        this.files = new DataFileWriters(destination, match.fileSchema(), placements);
+        this.router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files, placements);
     }
 
     @Override
@@ -43,7 +45,7 @@ final class IcebergWriter implements SinkWriter {
         beginStep();
         try {
             List<Column> columns = match.arrange(batch);
-            RequiredValues.check(match.fileSchema(), columns, batch);
+            RequiredValues.check(match.fileSchema().columns(), columns, batch);
             requireMatches(columns, batch);
             long budget = budget();
             router.write(columns, batch, budget);
@@ -100,7 +102,10 @@ final class IcebergWriter implements SinkWriter {
     private void finishFiles() {
         router.finish(budget());
         router.close();
-        router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files);
+        if (placements != null) {
+            placements.renumber();
+        }
+        router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files, placements);
     }
 
     private long budget() {

@@ -4,9 +4,11 @@ import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
 import java.util.Arrays;
+import java.util.BitSet;
 import java.util.List;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * Takes the rows between two flushes to their partitions' files, within a memory budget.
@@ -33,12 +35,16 @@ final class PartitionRouter implements AutoCloseable {
     private final Groups groups = new Groups();
     private final Schema schema;
     private final List<Column> gathered;
+    // If there are any, no row may overtake another of its partition.
+    private final @Nullable Placements placements;
+    private final BitSet inBuffer = new BitSet();
 
     private List<Column> buffer;
     private int[] bufferPartitions = new int[0];
     private int[] scattered = new int[0];
 
-    PartitionRouter(PartitionSpec spec, Schema schema, DataFileWriters files) {
+    PartitionRouter(PartitionSpec spec, Schema schema, DataFileWriters files, @Nullable Placements placements) {
+        this.placements = placements;
         this.partitioner = new Partitioner(spec, schema);
         this.files = files;
         this.schema = schema;
@@ -47,7 +53,11 @@ final class PartitionRouter implements AutoCloseable {
     }
 
     void write(List<Column> columns, Batch batch, long budget) {
-        if (partitioner.isConstant()) {
+        if (placements != null) {
+            int[] partitions = partitioner.assign(columns, batch);
+            placements.add(partitions, batch.size(), partitioner.count());
+            route(columns, partitions, batch.size(), budget);
+        } else if (partitioner.isConstant()) {
             files.write(0, partitioner, columns);
         } else {
             route(columns, partitioner.assign(columns, batch), batch.size(), budget);
@@ -100,11 +110,14 @@ final class PartitionRouter implements AutoCloseable {
             int partition = groups.partition(group);
             int size = groups.end(group) - groups.start(group);
             boolean wholeBatch = size == rows;
-            if ((wholeBatch || size >= MIN_ROWS_TO_SKIP_BUFFER) && mayWrite(partition, budget)) {
+            boolean mustQueue = placements != null && inBuffer.get(partition);
+            if ((wholeBatch || size >= MIN_ROWS_TO_SKIP_BUFFER) && !mustQueue && mayWrite(partition, budget)) {
+                keepOrder(partition, budget);
                 files.write(partition, partitioner, wholeBatch ? columns : gather(columns, group));
             } else {
                 System.arraycopy(groups.rows(), groups.start(group), scattered, scatteredCount, size);
                 scatteredCount += size;
+                inBuffer.set(partition);
             }
         }
         if (scatteredCount > 0) {
@@ -134,21 +147,35 @@ final class PartitionRouter implements AutoCloseable {
             int partition = groups.partition(group);
             int size = groups.end(group) - groups.start(group);
             if (files.isOpen(partition) || (size > busy && mayWrite(partition, budget))) {
+                keepOrder(partition, budget);
                 files.write(partition, partitioner, gather(buffer, group));
             } else {
                 backlog.add(partition, gather(buffer, group));
             }
         }
         Columns.truncate(buffer, 0);
+        inBuffer.clear();
     }
 
-    private void finish(int partition, int group, long budget) {
+    private void keepOrder(int partition, long budget) {
+        if (placements != null) {
+            replayBacklog(partition, budget);
+            files.write(partition, partitioner, gathered);
+        }
+    }
+
+    /** Writes the partition's backlog, but for a rest that stays gathered. */
+    private void replayBacklog(int partition, long budget) {
         Columns.truncate(gathered, 0);
         backlog.replay(partition, gathered, REPLAY_BYTES, () -> {
             files.write(partition, partitioner, gathered);
             Columns.truncate(gathered, 0);
             relieveFiles(budget);
         });
+    }
+
+    private void finish(int partition, int group, long budget) {
+        replayBacklog(partition, budget);
         if (group >= 0) {
             Columns.appendRows(gathered, buffer, groups.rows(), groups.start(group), groups.end(group));
         }

@@ -5,18 +5,18 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
 import java.util.List;
-import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Finds the first row with a null where the table allows none. Null counts clear a good batch without reading a row. */
-final class RequiredValues {
+public final class RequiredValues {
     private record Violation(int row, String path) {}
 
     private RequiredValues() {}
 
-    static void check(Schema schema, List<Column> columns, Batch batch) {
-        Violation first = first(schema.columns(), columns, null);
+    /** Checks these top-level fields, each of which has a column. */
+    public static void check(List<NestedField> fields, List<Column> columns, Batch batch) {
+        Violation first = first(fields, columns, null);
         if (first != null) {
             throw batch.badRecord(first.row, "field '" + first.path + "' is null, and the table requires a value");
         }

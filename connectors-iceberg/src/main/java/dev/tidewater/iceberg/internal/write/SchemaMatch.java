@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
 
 /** Finds each of a table's columns in the input, by name at every depth, and arranges batches to suit. */
-final class SchemaMatch {
+public final class SchemaMatch {
     private final List<Field> fields;
     private final Schema fileSchema;
     private final @Nullable Column[] converted;
@@ -44,17 +44,17 @@ final class SchemaMatch {
     }
 
     /** Matches, or throws a {@link PipelineException} that names the column and the way out. */
-    static SchemaMatch of(Schema input, Schema table) {
+    public static SchemaMatch of(Schema input, Schema table) {
         return new SchemaMatch(matchFields(input.columns(), table.columns(), ""));
     }
 
     /** The table's schema, less absent columns of types that cannot be written. */
-    Schema fileSchema() {
+    public Schema fileSchema() {
         return fileSchema;
     }
 
     /** Returns the columns of the file schema, valid until the next call. Those that already fit are not copied. */
-    List<Column> arrange(Batch batch) {
+    public List<Column> arrange(Batch batch) {
         List<Column> columns = new ArrayList<>(fields.size());
         for (int i = 0; i < fields.size(); i++) {
             Field field = fields.get(i);

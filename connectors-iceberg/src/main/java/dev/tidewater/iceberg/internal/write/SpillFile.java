@@ -4,20 +4,11 @@ import static java.nio.file.StandardOpenOption.DELETE_ON_CLOSE;
 import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
-import dev.tidewater.column.BooleanColumn;
-import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
-import dev.tidewater.column.DoubleColumn;
-import dev.tidewater.column.FloatColumn;
-import dev.tidewater.column.IntColumn;
-import dev.tidewater.column.LongColumn;
-import dev.tidewater.column.RepeatedColumn;
-import dev.tidewater.column.StructColumn;
 import java.io.EOFException;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.nio.ByteBuffer;
-import java.nio.ByteOrder;
 import java.nio.channels.FileChannel;
 import java.nio.file.Files;
 import java.util.List;
@@ -27,15 +18,15 @@ import org.slf4j.LoggerFactory;
  * Runs of rows, set aside in a temporary file. Only its owner can read the file, and on Unix it has no name from the
  * moment that it is open, so not even a killed process leaves it behind.
  */
-final class SpillFile implements AutoCloseable {
+public final class SpillFile implements AutoCloseable {
     private static final int WRITE_BYTES = 256 * 1024;
 
     private final FileChannel channel;
     // Holds what has yet to be written. Reading empties it first, and then borrows it.
-    private ByteBuffer buffer = allocate(2 * WRITE_BYTES);
+    private final ColumnBuffer runs = new ColumnBuffer(2 * WRITE_BYTES);
     private long written;
 
-    SpillFile() {
+    public SpillFile() {
         try {
             this.channel = FileChannel.open(Files.createTempFile("tidewater-", ".rows"), READ, WRITE, DELETE_ON_CLOSE);
         } catch (IOException e) {
@@ -44,28 +35,26 @@ final class SpillFile implements AutoCloseable {
     }
 
     /** Where the next run will start. */
-    long length() {
-        return written + buffer.position();
+    public long length() {
+        return written + runs.bytes().position();
     }
 
     long retainedBytes() {
-        return buffer.capacity();
+        return runs.bytes().capacity();
     }
 
     /** Appends all rows of these columns as one run. */
-    void append(List<Column> columns) {
-        int rows = columns.get(0).size();
-        reserve(Integer.BYTES).putInt(rows);
-        put(columns, 0, rows);
-        if (buffer.position() >= WRITE_BYTES) {
+    public void append(List<Column> columns) {
+        runs.put(columns);
+        if (runs.bytes().position() >= WRITE_BYTES) {
             writeBuffer();
         }
     }
 
     /** Appends a run's rows to the columns. */
-    void read(long start, int length, List<Column> columns) {
+    public void read(long start, int length, List<Column> columns) {
         writeBuffer();
-        reserve(length).limit(length);
+        ByteBuffer buffer = runs.reserve(length).limit(length);
         try {
             while (buffer.hasRemaining()) {
                 if (channel.read(buffer, start + buffer.position()) < 0) {
@@ -75,7 +64,8 @@ final class SpillFile implements AutoCloseable {
         } catch (IOException e) {
             throw failure(e);
         }
-        take(columns, buffer.flip().getInt());
+        buffer.flip();
+        runs.take(columns);
         buffer.clear();
     }
 
@@ -88,148 +78,8 @@ final class SpillFile implements AutoCloseable {
         }
     }
 
-    /** Each column is a series of stretches without a null, each after its length, with one null between any two. */
-    private void put(List<Column> columns, int from, int to) {
-        for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
-            int start = from;
-            while (start < to) {
-                int end = column.nullCount() == 0 ? to : start;
-                while (end < to && !column.isNull(end)) {
-                    end++;
-                }
-                reserve(Integer.BYTES).putInt(end - start);
-                putValues(column, start, end);
-                start = end + 1;
-            }
-        }
-    }
-
-    private void putValues(Column column, int from, int to) {
-        ByteBuffer out = reserve(Math.multiplyExact(to - from, Long.BYTES));
-        if (column instanceof BytesColumn bytes) {
-            putBytes(bytes, from, to);
-        } else if (column instanceof LongColumn longs) {
-            for (int row = from; row < to; row++) {
-                out.putLong(longs.get(row));
-            }
-        } else if (column instanceof IntColumn ints) {
-            for (int row = from; row < to; row++) {
-                out.putInt(ints.get(row));
-            }
-        } else if (column instanceof DoubleColumn doubles) {
-            for (int row = from; row < to; row++) {
-                out.putDouble(doubles.get(row));
-            }
-        } else if (column instanceof FloatColumn floats) {
-            for (int row = from; row < to; row++) {
-                out.putFloat(floats.get(row));
-            }
-        } else if (column instanceof BooleanColumn booleans) {
-            for (int row = from; row < to; row++) {
-                out.put((byte) (booleans.get(row) ? 1 : 0));
-            }
-        } else {
-            putNested(column, from, to);
-        }
-    }
-
-    private void putBytes(BytesColumn column, int from, int to) {
-        int start = column.start(from);
-        int length = column.start(to) - start;
-        ByteBuffer out = reserve(Math.toIntExact(length + (to - from + 1L) * Integer.BYTES));
-        out.putInt(length).put(column.bytes(), start, length);
-        for (int row = from; row < to; row++) {
-            out.putInt(column.end(row) - start);
-        }
-    }
-
-    private void putNested(Column column, int from, int to) {
-        for (int row = from; row < to; row++) {
-            if (column instanceof RepeatedColumn runs) {
-                reserve(Integer.BYTES).putInt(runs.end(row) - runs.start(row));
-                put(runs.children(), runs.start(row), runs.end(row));
-            } else {
-                put(((StructColumn) column).fields(), row, row + 1);
-            }
-        }
-    }
-
-    private void take(List<Column> columns, int rows) {
-        for (int i = 0; i < columns.size(); i++) {
-            Column column = columns.get(i);
-            int left = rows;
-            while (left > 0) {
-                int values = buffer.getInt();
-                takeValues(column, values);
-                if (values < left) {
-                    column.appendNull();
-                }
-                left -= values + 1;
-            }
-        }
-    }
-
-    private void takeValues(Column column, int count) {
-        ByteBuffer in = buffer;
-        if (column instanceof BytesColumn bytes) {
-            takeBytes(bytes, count);
-        } else if (column instanceof LongColumn longs) {
-            for (int i = 0; i < count; i++) {
-                longs.append(in.getLong());
-            }
-        } else if (column instanceof IntColumn ints) {
-            for (int i = 0; i < count; i++) {
-                ints.append(in.getInt());
-            }
-        } else if (column instanceof DoubleColumn doubles) {
-            for (int i = 0; i < count; i++) {
-                doubles.append(in.getDouble());
-            }
-        } else if (column instanceof FloatColumn floats) {
-            for (int i = 0; i < count; i++) {
-                floats.append(in.getFloat());
-            }
-        } else if (column instanceof BooleanColumn booleans) {
-            for (int i = 0; i < count; i++) {
-                booleans.append(in.get() != 0);
-            }
-        } else {
-            takeNested(column, count);
-        }
-    }
-
-    private void takeBytes(BytesColumn column, int count) {
-        int start = column.nextStart();
-        int length = buffer.getInt();
-        buffer.get(column.reserve(length), start, length);
-        for (int i = 0; i < count; i++) {
-            column.endRow(start + buffer.getInt());
-        }
-    }
-
-    private void takeNested(Column column, int count) {
-        for (int i = 0; i < count; i++) {
-            if (column instanceof RepeatedColumn runs) {
-                take(runs.children(), buffer.getInt());
-                runs.endRow();
-            } else {
-                take(((StructColumn) column).fields(), 1);
-                ((StructColumn) column).endRow();
-            }
-        }
-    }
-
-    private ByteBuffer reserve(int bytes) {
-        if (buffer.remaining() < bytes) {
-            buffer = allocate(Math.addExact(buffer.position() + buffer.position() / 2, bytes))
-                    .put(buffer.flip());
-        }
-        return buffer;
-    }
-
     private void writeBuffer() {
-        buffer.flip();
+        ByteBuffer buffer = runs.bytes().flip();
         try {
             while (buffer.hasRemaining()) {
                 written += channel.write(buffer, written);
@@ -238,10 +88,6 @@ final class SpillFile implements AutoCloseable {
             throw failure(e);
         }
         buffer.clear();
-    }
-
-    private static ByteBuffer allocate(int capacity) {
-        return ByteBuffer.allocate(capacity).order(ByteOrder.nativeOrder());
     }
 
     private static UncheckedIOException failure(IOException cause) {

@@ -5,11 +5,14 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.UUID;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.ManifestFile;
 import org.apache.iceberg.ManifestFiles;
 import org.apache.iceberg.ManifestWriter;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.TableOperations;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
 import org.slf4j.LoggerFactory;
@@ -60,6 +63,14 @@ public sealed interface StagedFiles extends Staged {
 
     /** Many files, described in a manifest, because their statistics would fill the heap. */
     record Listed(String tableUuid, ManifestFile manifest, List<String> locations, long bytes) implements StagedFiles {
+        /** Writes a manifest of some files of one partition spec, for the committer. */
+        public static Listed write(List<DataFile> files, TableOperations table) {
+            TableMetadata metadata = table.current();
+            String location = table.metadataFileLocation("staged-" + UUID.randomUUID() + ".avro");
+            PartitionSpec spec = metadata.spec(files.get(0).specId());
+            return write(metadata.uuid(), files, spec, metadata.formatVersion(), table.io().newOutputFile(location));
+        }
+
         /** Writes the manifest. Its entries inherit their snapshot, sequence number and row ids from the commit. */
         public static Listed write(
                 String tableUuid, List<DataFile> files, PartitionSpec spec, int formatVersion, OutputFile output) {

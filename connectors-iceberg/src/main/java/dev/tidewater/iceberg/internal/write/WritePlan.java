@@ -43,6 +43,11 @@ public record WritePlan(
                 rowFilter);
     }
 
+    /** The same, for rows that already have the table's columns. */
+    public WritePlan taking(Schema arranged) {
+        return new WritePlan(arranged, table, spec, formatVersion, parquet, metrics, targetFileBytes, rowFilter);
+    }
+
     private static void refuseWhatWeCannotHonour(TableMetadata table) {
         if (table.formatVersion() == 1) {
             throw new PipelineException("format-version 1 has no sequence numbers, by which a rollback is told from"
@@ -59,10 +64,6 @@ public record WritePlan(
         if (table.properties().containsKey(TableProperties.ENCRYPTION_TABLE_KEY)) {
             throw new PipelineException(
                     TableProperties.ENCRYPTION_TABLE_KEY + " is set, and encrypted tables cannot be written");
-        }
-        if (table.propertyAsBoolean(TableProperties.UPSERT_ENABLED, false)) {
-            throw new PipelineException(
-                    TableProperties.UPSERT_ENABLED + " is true, and appending would leave several rows for a key");
         }
         for (PartitionField field : table.spec().fields()) {
             if (field.transform() instanceof UnknownTransform) {

@@ -1,0 +1,115 @@
+package dev.tidewater.iceberg.internal.upsert;
+
+import dev.tidewater.iceberg.internal.write.StagedFiles;
+import java.util.List;
+import java.util.Map;
+import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.TableMetadata;
+import org.apache.iceberg.io.FileIO;
+import org.jspecify.annotations.Nullable;
+
+/** Turns one pipeline's changes into files to add and remove. It holds nothing until the first changes come. */
+public final class Upserter implements AutoCloseable {
+    private final String pipeline;
+    private final IndexMemory memory;
+    private @Nullable TableIndex index;
+    // The last draft, until it is known whether the snapshot of this id came to be.
+    private @Nullable Draft unsettled;
+    private long unsettledSnapshotId;
+
+    /** The next offset of each of the source's splits, on either side of a commit. */
+    public record Offsets(Map<String, Long> before, Map<String, Long> after) {}
+
+    /** The output of a commit's tasks. */
+    public record Work(
+            UpsertColumns columns, List<StagedFiles> files, List<StagedChanges> changes, Offsets offsets) {}
+
+    public Upserter(String pipeline, IndexMemory memory) {
+        this.pipeline = pipeline;
+        this.memory = memory;
+    }
+
+    /**
+     * Works out what the changes do to the table as it is, and writes the files for that. The last delta must have been
+     * {@linkplain #settle settled}.
+     *
+     * @param snapshotId of the snapshot that is to hold the result
+     */
+    public Delta resolve(TableView view, Work work, long snapshotId) {
+        UpsertColumns columns = work.columns();
+        List<Integer> fieldIds = columns.indexedIds(work.changes().get(0).fileSchema);
+        if (index != null && !index.canFollow(view, fieldIds)) {
+            close();
+        }
+        TableIndex current =
+                index == null ? new TableIndex(fieldIds, columns.keys().size(), memory) : index;
+        index = current;
+        Truncates truncates = new Truncates(
+                view.branch() + "." + pipeline,
+                view.metadata().properties(),
+                columns.orderedBy() == null ? -1 : fieldIds.get(fieldIds.size() - 1),
+                work.offsets());
+        truncates.expect(work.changes());
+        return current.keys.use(() -> {
+            current.catchUp(view);
+            Draft draft = new Draft(current, view);
+            unsettled = draft;
+            unsettledSnapshotId = snapshotId;
+            try {
+                work.files().forEach(files -> draft.add(files, false));
+                new Resolver(current, view, draft, truncates, columns.softDeleteColumn() != null).apply(work.changes());
+                return draft.finish(truncates.changedProperties());
+            } catch (RuntimeException e) {
+                draft.deleteOwnFiles(view.table().io());
+                throw e;
+            }
+        });
+    }
+
+    /**
+     * Keeps the last delta in the index if the table has its snapshot, and otherwise takes it back. Should it land
+     * later after all, it is caught up with as anyone's commit is.
+     *
+     * @param canNeverLand whether the files that were written for it may be deleted if it is not there
+     */
+    public void settle(TableMetadata table, FileIO io, boolean canNeverLand) {
+        TableIndex current = index;
+        if (unsettled == null || current == null) {
+            return;
+        }
+        boolean isSettled = false;
+        try (Draft draft = unsettled) {
+            unsettled = null;
+            Snapshot snapshot = table.snapshot(unsettledSnapshotId);
+            if (snapshot == null && canNeverLand) {
+                draft.deleteOwnFiles(io);
+            }
+            if (snapshot != null) {
+                draft.accept(snapshot, io);
+                isSettled = true;
+            } else if (!current.keys.isBroken()) {
+                isSettled = current.keys.use(() -> {
+                    draft.takeBack();
+                    return true;
+                });
+            }
+        } finally {
+            if (!isSettled) {
+                close();
+            }
+        }
+    }
+
+    /** Forgets the index. */
+    @Override
+    public void close() {
+        if (unsettled != null) {
+            unsettled.close();
+            unsettled = null;
+        }
+        if (index != null) {
+            index.close();
+            index = null;
+        }
+    }
+}
