@@ -61,7 +61,7 @@ public final class IcebergCommitter implements SinkCommitter {
     }
 
     /** Checks the input against the table, or against the one that would be created. */
-    public static SinkCommitter open(TableSettings settings, String pipeline, Schema input) {
+    public static IcebergCommitter open(TableSettings settings, String pipeline, Schema input) {
         IcebergCommitter committer = new IcebergCommitter(settings, pipeline, input);
         try {
             committer.checkInput();
@@ -230,6 +230,11 @@ public final class IcebergCommitter implements SinkCommitter {
         } catch (PipelineException doesNotFit) {
             return false;
         }
+    }
+
+    /** The table as it was last read, which after a commit is what the commit replaced. It makes no call. */
+    public TableMetadata lastSeen() {
+        return table.metadata();
     }
 
     /** Files name a column by its id, so one that was dropped and added again would read as null in every new row. */
