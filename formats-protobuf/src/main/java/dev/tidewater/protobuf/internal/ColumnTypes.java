@@ -2,10 +2,8 @@ package dev.tidewater.protobuf.internal;
 
 import dev.tidewater.value.Schemas;
 import java.util.ArrayList;
-import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
-import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -23,11 +21,7 @@ final class ColumnTypes {
     private final Message root;
     private final boolean nanoseconds;
     private final Set<Message> enclosing = new HashSet<>();
-    private final Map<Integer, String> identities = new HashMap<>();
     private int ids;
-
-    /** The columns, and by their ids what Protobuf knows each field by: its message and its number. */
-    record Columns(Types.StructType row, Map<Integer, String> identities) {}
 
     private ColumnTypes(Message root, boolean nanoseconds) {
         this.root = root;
@@ -39,18 +33,15 @@ final class ColumnTypes {
      *
      * @throws IllegalArgumentException if they would be too many, or nested too deeply
      */
-    static Columns of(Message message, boolean nanoseconds) {
-        ColumnTypes types = new ColumnTypes(message, nanoseconds);
-        return new Columns(types.struct(message, 0), types.identities);
+    static Types.StructType of(Message message, boolean nanoseconds) {
+        return new ColumnTypes(message, nanoseconds).struct(message, 0);
     }
 
     private Types.StructType struct(Message message, int depth) {
         enclosing.add(message);
         List<Types.NestedField> fields = new ArrayList<>();
         for (Field field : message.fields) {
-            int id = nextId();
-            identities.put(id, message.name + "#" + field.number);
-            fields.add(Types.NestedField.optional(id, field.name, column(field, depth + 1)));
+            fields.add(Types.NestedField.optional(nextId(), field.name, column(field, depth + 1)));
         }
         if (fields.isEmpty()) {
             fields.add(Types.NestedField.optional(nextId(), PRESENT, Types.BooleanType.get()));

@@ -4,7 +4,6 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.registry.spi.MessageType;
 import dev.tidewater.spi.Encoder;
-import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -15,12 +14,12 @@ import org.jspecify.annotations.Nullable;
 final class ProtobufType implements MessageType {
     private final Message message;
     private final ProtobufLanguage options;
-    private final ColumnTypes.Columns columns;
+    private final Types.StructType row;
 
     ProtobufType(Message message, ProtobufLanguage options) {
         this.message = message;
         this.options = options;
-        this.columns = ColumnTypes.of(message, options.nanoseconds());
+        this.row = ColumnTypes.of(message, options.nanoseconds());
     }
 
     @Override
@@ -30,14 +29,7 @@ final class ProtobufType implements MessageType {
 
     @Override
     public Types.StructType row() {
-        return columns.row();
-    }
-
-    /** A field that is renamed keeps its number, and with it its column. */
-    @Override
-    public List<String> aliases(int fieldId) {
-        String identity = columns.identities().get(fieldId);
-        return identity == null ? List.of() : List.of(identity);
+        return row;
     }
 
     @Override
@@ -60,7 +52,7 @@ final class ProtobufType implements MessageType {
     public Encoder encoder(Schema input) {
         boolean nanoseconds = TypeUtil.indexById(input.asStruct()).values().stream()
                 .anyMatch(field -> field.type().typeId() == Type.TypeID.TIMESTAMP_NANO);
-        Schema written = new Schema(ColumnTypes.of(message, nanoseconds).row().fields());
+        Schema written = new Schema(ColumnTypes.of(message, nanoseconds).fields());
         return new ProtobufEncoder(
                 message, TypeUtil.assignIncreasingFreshIds(written), input, options.nullsAsDefaults());
     }
