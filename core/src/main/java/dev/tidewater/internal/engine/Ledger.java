@@ -8,6 +8,7 @@ import dev.tidewater.RunResult;
 import dev.tidewater.TakenOverException;
 import dev.tidewater.internal.side.Anchor;
 import dev.tidewater.internal.side.SideStaged;
+import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
@@ -39,6 +40,7 @@ public final class Ledger implements AutoCloseable {
     private final Retries retries;
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
     private final boolean evolves;
+    private final Background background = new Background();
     private final @Nullable SideOutputs sides;
     private @Nullable Schema learned;
     private volatile boolean writersOutdated;
@@ -52,7 +54,7 @@ public final class Ledger implements AutoCloseable {
         this.runId = runId;
         this.retries = retries;
         evolves = Evolution.isNeeded(pipeline.flow());
-        sides = SideOutputs.areNeeded(pipeline) ? new SideOutputs(pipeline, retries) : null;
+        sides = SideOutputs.areNeeded(pipeline) ? new SideOutputs(pipeline, retries, background) : null;
     }
 
     /** Checks that the dead letters' destination can take them, if there is one. */
@@ -206,6 +208,11 @@ public final class Ledger implements AutoCloseable {
         }
     }
 
+    /** It outlasts {@link #close()}, so the coordinator closes it. */
+    public Background background() {
+        return background;
+    }
+
     public RunResult progress() {
         return progress;
     }
@@ -272,6 +279,7 @@ public final class Ledger implements AutoCloseable {
     private SinkCommitter committer() {
         if (committer == null) {
             committer = open();
+            committer.useBackground(background);
         }
         return committer;
     }

@@ -12,6 +12,7 @@ import dev.tidewater.internal.side.Anchor;
 import dev.tidewater.internal.side.Side;
 import dev.tidewater.internal.side.SideCommits;
 import dev.tidewater.internal.side.SideStaged;
+import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
@@ -33,11 +34,11 @@ final class SideOutputs implements AutoCloseable {
     private @Nullable Flood flood;
     private @Nullable Routing routing;
 
-    SideOutputs(Pipeline pipeline, Retries retries) {
+    SideOutputs(Pipeline pipeline, Retries retries, Background background) {
         this.pipeline = pipeline;
         this.retries = retries;
         letters = pipeline.deadLetters().orElse(null);
-        tables = new SideCommits(pipeline.name(), retries, this::sideOf);
+        tables = new SideCommits(pipeline.name(), retries, background, this::sideOf);
     }
 
     static boolean areNeeded(Pipeline pipeline) {

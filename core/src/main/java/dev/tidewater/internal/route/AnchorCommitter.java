@@ -1,5 +1,6 @@
 package dev.tidewater.internal.route;
 
+import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
@@ -28,6 +29,11 @@ public record AnchorCommitter(SinkCommitter anchor, Routing routing) implements 
     @Override
     public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
         return anchor.commit(expected, next, staged);
+    }
+
+    @Override
+    public void useBackground(Background background) {
+        anchor.useBackground(background);
     }
 
     @Override

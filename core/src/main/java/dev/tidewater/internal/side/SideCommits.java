@@ -1,6 +1,7 @@
 package dev.tidewater.internal.side;
 
 import dev.tidewater.internal.engine.Retries;
+import dev.tidewater.spi.Background;
 import java.util.ArrayDeque;
 import java.util.Comparator;
 import java.util.Deque;
@@ -22,12 +23,14 @@ public final class SideCommits implements AutoCloseable {
 
     private final String pipeline;
     private final Retries retries;
+    private final Background background;
     private final Function<SideStaged, Side> sides;
     private final Map<Optional<String>, SideTable> open = new HashMap<>();
 
-    public SideCommits(String pipeline, Retries retries, Function<SideStaged, Side> sides) {
+    public SideCommits(String pipeline, Retries retries, Background background, Function<SideStaged, Side> sides) {
         this.pipeline = pipeline;
         this.retries = retries;
+        this.background = background;
         this.sides = sides;
     }
 
@@ -85,8 +88,11 @@ public final class SideCommits implements AutoCloseable {
 
     private SideTable tableOf(List<SideStaged> output) {
         SideStaged first = output.get(0);
-        return open.computeIfAbsent(
-                Optional.ofNullable(first.route()), route -> new SideTable(sides.apply(first), pipeline, first.schema()));
+        return open.computeIfAbsent(Optional.ofNullable(first.route()), route -> {
+            SideTable table = new SideTable(sides.apply(first), pipeline, first.schema());
+            table.useBackground(background);
+            return table;
+        });
     }
 
     private static Map<Optional<String>, List<SideStaged>> byTable(List<SideStaged> output) {

@@ -1,6 +1,7 @@
 package dev.tidewater.internal.side;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkCommitter;
@@ -53,6 +54,10 @@ final class SideTable implements AutoCloseable {
             committer.close();
             throw e;
         }
+    }
+
+    void useBackground(Background background) {
+        committer.useBackground(background);
     }
 
     String destination() {

@@ -13,6 +13,7 @@ import dev.tidewater.internal.engine.Overwrite;
 import dev.tidewater.internal.engine.Retries;
 import dev.tidewater.internal.engine.Serialization;
 import dev.tidewater.internal.engine.SplitFinder;
+import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.OutgrownSchemaException;
@@ -268,12 +269,21 @@ public final class Coordinator implements AutoCloseable {
         retries.giveUpAfter(grace);
     }
 
+    /** The work that sinks do beside this run. An engine that has a cluster tells it so before the first claim. */
+    public Background background() {
+        return ledger.background();
+    }
+
     /** Disconnects. A failure to do so is logged: it changes no outcome, and must not hide the one that does. */
     @Override
     public void close() {
-        try (ledger) {
+        try (ledger;
+                Background background = ledger.background()) {
             ledger.discard(overwrite.release());
             splits.close();
+            if (isFinished()) {
+                background.runFinished();
+            }
         } catch (RuntimeException e) {
             LOG.warn("A connection of the coordinator did not close cleanly", e);
         }
