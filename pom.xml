@@ -37,6 +37,7 @@
     <module>engine-embedded</module>
     <module>engine-flink</module>
     <module>engine-spark</module>
+    <module>metrics-micrometer</module>
     <module>examples</module>
     <module>examples/on-flink</module>
     <module>examples/on-spark</module>
@@ -67,6 +68,7 @@
     <jsqlparser.version>5.4</jsqlparser.version>
     <junit.version>5.14.5</junit.version>
     <kafka.version>4.4.0</kafka.version>
+    <micrometer.version>1.18.0</micrometer.version>
     <parquet.version>1.17.1</parquet.version>
     <slf4j.version>2.0.18</slf4j.version>
     <spark.version>3.5.10</spark.version>
@@ -133,6 +135,11 @@
       <dependency>
         <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-files</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-metrics-micrometer</artifactId>
         <version>${project.version}</version>
       </dependency>
       <dependency>

@@ -77,6 +77,11 @@
       </dependency>
       <dependency>
         <groupId>dev.tidewater</groupId>
+        <artifactId>tidewater-metrics-micrometer</artifactId>
+        <version>${project.version}</version>
+      </dependency>
+      <dependency>
+        <groupId>dev.tidewater</groupId>
         <artifactId>tidewater-connectors-singlestore</artifactId>
         <version>${project.version}</version>
       </dependency>

@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-metrics-micrometer</artifactId>
+      <scope>test</scope>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-formats-registry</artifactId>
       <scope>test</scope>
     </dependency>

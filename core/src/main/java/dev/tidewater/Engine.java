@@ -33,7 +33,18 @@ public interface Engine {
      *
      * @throws PipelineException if the pipeline cannot start or finish; what was committed stays
      */
-    RunResult run(Pipeline pipeline);
+    default RunResult run(Pipeline pipeline) {
+        try (Job job = startOnce(pipeline)) {
+            return job.await();
+        }
+    }
+
+    /**
+     * Begins what {@link #run} does, and returns its job, which can be watched, or closed early.
+     *
+     * @throws PipelineException if the pipeline cannot start
+     */
+    Job startOnce(Pipeline pipeline);
 
     /**
      * Starts a stream that runs until it is closed, fails, or reaches the end of a source that has one. A run of the

@@ -1,5 +1,6 @@
 package dev.tidewater;
 
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.internal.route.AnchorCommitter;
 import dev.tidewater.internal.route.NameTemplate;
 import dev.tidewater.internal.route.Routing;
@@ -155,6 +156,11 @@ public final class Routes implements Sink {
                 1, "unused", Types.StringType.get(), "This table has no rows. It keeps routed pipelines' positions."));
         Sink anchor = routing.catalog().table(routing.anchorName());
         return new AnchorCommitter(anchor.openCommitter(pipeline, noRows), routing);
+    }
+
+    @Override
+    public LeaseStore openLease(String pipeline) {
+        return routing.catalog().table(routing.anchorName()).openLease(pipeline);
     }
 
     @Override

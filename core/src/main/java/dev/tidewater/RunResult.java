@@ -1,5 +1,10 @@
 package dev.tidewater;
 
+import java.util.Optional;
+import java.util.EnumMap;
+import java.time.Instant;
+import dev.tidewater.spi.SourcePosition;
+import dev.tidewater.spi.Position;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Locale;
@@ -12,17 +17,49 @@ import org.jspecify.annotations.Nullable;
 public final class RunResult implements Serializable {
     private static final long serialVersionUID = 1L;
 
-    private final Map<Counter, Long> counts;
-    private final Map<String, Long> positions;
-    private final long commits;
-    private final @Nullable Long snapshotId;
+    private static final SourcePosition NOWHERE = new SourcePosition(Map.of(), Map.of());
 
-    /** For engines; each argument is described at its accessor. */
-    public RunResult(Map<Counter, Long> counts, Map<String, Long> positions, long commits, OptionalLong snapshotId) {
+    /** The result of a run that has not claimed yet. */
+    public static final RunResult NOTHING = new RunResult(Map.of(), 0, null, OptionalLong.empty(), null);
+
+    private final Map<Counter, Long> counts;
+    private final long commits;
+    private final @Nullable Position stored;
+    private final @Nullable Long snapshotId;
+    private final @Nullable Instant committedAt;
+
+    /** For engines; the accessors describe the arguments. */
+    public RunResult(
+            Map<Counter, Long> counts,
+            long commits,
+            @Nullable Position stored,
+            OptionalLong snapshotId,
+            @Nullable Instant committedAt) {
         this.counts = Map.copyOf(counts);
-        this.positions = Collections.unmodifiableMap(new TreeMap<>(positions));
         this.commits = commits;
+        this.stored = stored;
         this.snapshotId = snapshotId.isPresent() ? snapshotId.getAsLong() : null;
+        this.committedAt = committedAt;
+    }
+
+    /** This work and what followed it, added up, at the later position. */
+    public RunResult followedBy(RunResult more) {
+        Map<Counter, Long> sums = new EnumMap<>(Counter.class);
+        for (Counter counter : Counter.values()) {
+            sums.put(counter, count(counter) + more.count(counter));
+        }
+        RunResult last = more.stored == null ? this : more;
+        return new RunResult(
+                sums,
+                commits + more.commits,
+                last.stored,
+                last.snapshotId(),
+                more.committedAt == null ? committedAt : more.committedAt);
+    }
+
+    /** The same position, with other figures. It is for engines. */
+    public RunResult withCounts(Map<Counter, Long> newCounts, long newCommits) {
+        return new RunResult(newCounts, newCommits, stored, snapshotId(), committedAt);
     }
 
     /** Records taken from the source, tombstones included. */
@@ -52,7 +89,30 @@ public final class RunResult implements Serializable {
 
     /** The next offset to read in every split, such as {@code clicks-3}, as the sink has it stored. */
     public Map<String, Long> positions() {
-        return positions;
+        return source().offsets();
+    }
+
+    /** Those offsets, with the identity of their source. */
+    public SourcePosition source() {
+        return stored == null ? NOWHERE : stored.source();
+    }
+
+    /** The id under which the run owns the position; empty before its claim. */
+    public Optional<String> runId() {
+        return Optional.ofNullable(stored).map(Position::owner);
+    }
+
+    /** When the last commit was made, by the coordinator's clock. */
+    public Optional<Instant> committedAt() {
+        return Optional.ofNullable(committedAt);
+    }
+
+    /**
+     * The time before which every message is in the destination, by Kafka's timestamps, provided that they rise within
+     * each partition. Empty where the source has no times, or each task commits for itself.
+     */
+    public Optional<Instant> completeThrough() {
+        return source().completeThrough();
     }
 
     /** How many commits moved the position. */
@@ -76,7 +136,7 @@ public final class RunResult implements Serializable {
                 deadLetters() == 0 ? "" : String.format(Locale.ROOT, "%,d set aside, ", deadLetters()),
                 commits,
                 commits == 1 ? "commit" : "commits",
-                positions,
+                positions(),
                 snapshotId == null ? "" : "; snapshot " + snapshotId);
     }
 }

@@ -1,5 +1,7 @@
 package dev.tidewater;
 
+import dev.tidewater.internal.replica.PositionLease;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.Upsert;
@@ -38,8 +40,8 @@ public interface Sink extends Serializable {
     }
 
     /**
-     * Connects without knowing the rows, to read and store positions alone. The committer is never asked to create the
-     * destination, for writers, or to commit output.
+     * Connects without knowing the rows, to read and store positions alone. The committer is never asked for writers or to
+     * commit output, and is asked to ensure only a destination that exists.
      */
     default SinkCommitter openPositions(String pipeline) {
         return openCommitter(pipeline, new Schema());
@@ -61,5 +63,10 @@ public interface Sink extends Serializable {
     /** How it would like records grouped, if it routes them. Its writers then take batches of several schemas. */
     default Optional<Lanes> lanes() {
         return Optional.empty();
+    }
+
+    /** Connects to where replicas keep their lease. By default it is stored like a position, under a longer name. */
+    default LeaseStore openLease(String pipeline) {
+        return new PositionLease(this, pipeline);
     }
 }

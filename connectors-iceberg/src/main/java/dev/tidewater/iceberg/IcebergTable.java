@@ -1,5 +1,7 @@
 package dev.tidewater.iceberg;
 
+import dev.tidewater.iceberg.internal.commit.TableLease;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.TableRef;
@@ -152,6 +154,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
     public SinkCommitter openPositions(String pipeline) {
         IcebergVersion.check();
         return IcebergCommitter.openPositions(settings, pipeline);
+    }
+
+    @Override
+    public LeaseStore openLease(String pipeline) {
+        return new TableLease(settings, pipeline);
     }
 
     @Override

@@ -5,7 +5,6 @@ import static org.assertj.core.api.Assertions.assertThatCode;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
-import dev.tidewater.RunResult;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.spi.Workers;
 import java.io.Serializable;
@@ -44,8 +43,8 @@ final class Meanwhile implements Engine, Workers {
     }
 
     @Override
-    public RunResult run(Pipeline pipeline) {
-        return EmbeddedEngine.create().run(pipeline);
+    public Job startOnce(Pipeline pipeline) {
+        return EmbeddedEngine.create().startOnce(pipeline);
     }
 
     @Override

@@ -1,5 +1,6 @@
 package dev.tidewater.kafka;
 
+import dev.tidewater.spi.SeekableSource;
 import dev.tidewater.Format;
 import dev.tidewater.PipelineException;
 import dev.tidewater.kafka.internal.Bound;
@@ -43,7 +44,7 @@ import org.jspecify.annotations.Nullable;
  * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
  * its beginning. An {@code endAt} method makes the stream end by itself.
  */
-public final class KafkaTopics implements EvolvingSource, TransactionalSink {
+public final class KafkaTopics implements EvolvingSource, SeekableSource, TransactionalSink {
     private static final long serialVersionUID = 1L;
     private static final String COLUMN_PREFIX = "kafka_";
     private static final long SAMPLE = 10_000;
@@ -146,16 +147,19 @@ public final class KafkaTopics implements EvolvingSource, TransactionalSink {
     }
 
     /** Starts at the oldest message that each partition holds. This is the default. */
+    @Override
     public KafkaTopics startAtEarliest() {
         return with(span.startingAt(new Bound.Earliest()));
     }
 
     /** Starts after what the partitions hold at the first run. */
+    @Override
     public KafkaTopics startAtLatest() {
         return with(span.startingAt(new Bound.Latest()));
     }
 
     /** Starts each partition at its first message with this timestamp or a later one. A future time is refused. */
+    @Override
     public KafkaTopics startAt(Instant time) {
         return with(span.startingAt(new Bound.Time(time)));
     }
@@ -164,8 +168,25 @@ public final class KafkaTopics implements EvolvingSource, TransactionalSink {
      * Starts at these offsets, by partition: {@code Map.of("clicks-0", 120L)}. A partition that is not named starts at
      * its earliest. An offset outside its partition's log is refused.
      */
+    @Override
     public KafkaTopics startAt(Map<String, Long> offsets) {
         return with(span.startingAt(new Bound.Offsets(offsets)));
+    }
+
+    /**
+     * Starts where a consumer group stands, to take over from another program. A partition for which the group has no
+     * offset starts at its earliest; a group that has none at all is refused.
+     */
+    public KafkaTopics startAtGroup(String group) {
+        return with(span.startingAt(new Bound.Group(Objects.requireNonNull(group, "group"))));
+    }
+
+    /**
+     * Copies the offsets to this consumer group after each commit, so that lag dashboards show the pipeline. The group
+     * must have no members. It is never read back, and a failure to write it is only logged.
+     */
+    public KafkaTopics mirrorOffsetsTo(String group) {
+        return with(span.mirroredTo(Objects.requireNonNull(group, "group")));
     }
 
     /** Ends after what the partitions hold when the run starts. */

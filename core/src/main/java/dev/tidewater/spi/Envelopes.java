@@ -1,5 +1,6 @@
 package dev.tidewater.spi;
 
+import java.time.Instant;
 import dev.tidewater.column.LongColumn;
 import java.util.Optional;
 
@@ -17,4 +18,9 @@ public interface Envelopes {
 
     /** The envelope of the record at this offset, if it is among these. */
     Optional<Envelope> at(long offset);
+
+    /** The time of the last of these records, if it has one. */
+    default Optional<Instant> lastTime() {
+        return Optional.empty();
+    }
 }

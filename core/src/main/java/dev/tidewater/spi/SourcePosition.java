@@ -1,5 +1,7 @@
 package dev.tidewater.spi;
 
+import java.util.Optional;
+import java.time.Instant;
 import java.io.Serializable;
 import java.util.Collections;
 import java.util.Map;
@@ -17,6 +19,9 @@ public record SourcePosition(Map<String, String> identity, Map<String, Long> off
      * it. Whoever moves a position by hand leaves it out, so that those tables take every row that is read again.
      */
     public static final String EPOCH = "tidewater.epoch";
+
+    /** The entry of the identity that holds {@link #completeThrough()}. A source ignores it. */
+    public static final String COMPLETE_THROUGH = "tidewater.complete-through";
 
     /** Keeps sorted copies. */
     public SourcePosition {
@@ -36,5 +41,10 @@ public record SourcePosition(Map<String, String> identity, Map<String, Long> off
         Map<String, Long> allOffsets = new TreeMap<>(offsets);
         allOffsets.putAll(moreOffsets);
         return new SourcePosition(allIdentity, allOffsets);
+    }
+
+    /** See {@link dev.tidewater.RunResult#completeThrough()}. */
+    public Optional<Instant> completeThrough() {
+        return Optional.ofNullable(identity.get(COMPLETE_THROUGH)).map(Instant::parse);
     }
 }

@@ -26,6 +26,12 @@ public interface SplitEnumerator extends AutoCloseable {
         return discover(Optional.of(claimed));
     }
 
+    /**
+     * Hears of each claim and commit, for a source that shows progress to others. It neither blocks nor throws, and may be
+     * called while another thread discovers.
+     */
+    default void committed(SourcePosition position) {}
+
     @Override
     void close();
 }

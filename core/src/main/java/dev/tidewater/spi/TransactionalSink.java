@@ -10,7 +10,8 @@ import dev.tidewater.Sink;
  * older task can commit, and {@link SinkCommitter#position()} has the final offsets, which may be past those of the
  * position that was passed in. If the older tasks have meanwhile added a split or changed the identity, the claim is
  * refused, since it was planned without them. With the same generation it follows the tasks' own commits, which may be further on
- * already; it need only store a changed identity, and forget the splits that {@link dev.tidewater.Source#compact} has
- * dropped. The expected position then includes the tasks' progress, so it differs from the next in just those ways.
+ * already; it stores just the entries in which the next position differs from the expected one, which includes the
+ * tasks' progress. Those are a changed identity, the splits that {@link dev.tidewater.Source#compact} has dropped, and
+ * the offsets that an operator resets after a claim of its own.
  */
 public interface TransactionalSink extends Sink {}

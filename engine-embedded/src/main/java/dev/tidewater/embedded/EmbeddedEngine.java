@@ -3,7 +3,6 @@ package dev.tidewater.embedded;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
-import dev.tidewater.RunResult;
 import dev.tidewater.embedded.internal.EmbeddedJob;
 import dev.tidewater.embedded.internal.Parallelism;
 
@@ -39,10 +38,8 @@ public final class EmbeddedEngine implements Engine {
     }
 
     @Override
-    public RunResult run(Pipeline pipeline) {
-        try (Job job = EmbeddedJob.start(pipeline, true, parallelism)) {
-            return job.await();
-        }
+    public Job startOnce(Pipeline pipeline) {
+        return EmbeddedJob.start(pipeline, true, parallelism);
     }
 
     @Override

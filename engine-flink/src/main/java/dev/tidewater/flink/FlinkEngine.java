@@ -3,7 +3,6 @@ package dev.tidewater.flink;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
-import dev.tidewater.RunResult;
 import dev.tidewater.flink.internal.job.SubmittedJob;
 import dev.tidewater.flink.internal.run.PipelineSource;
 import dev.tidewater.flink.internal.table.TableJob;
@@ -57,15 +56,13 @@ public final class FlinkEngine implements Engine {
     }
 
     @Override
-    public RunResult run(Pipeline pipeline) {
-        try (Job job = submit(pipeline, true).attach()) {
-            return job.await();
-        }
+    public Job startOnce(Pipeline pipeline) {
+        return submit(pipeline, true).attach(pipeline);
     }
 
     @Override
     public Job start(Pipeline pipeline) {
-        return submit(pipeline, false).attach();
+        return submit(pipeline, false).attach(pipeline);
     }
 
     /**

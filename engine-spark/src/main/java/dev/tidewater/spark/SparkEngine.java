@@ -3,7 +3,6 @@ package dev.tidewater.spark;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
-import dev.tidewater.RunResult;
 import dev.tidewater.spark.internal.Cluster;
 import dev.tidewater.spark.internal.LocalSession;
 import dev.tidewater.spark.internal.dataset.DatasetRows;
@@ -60,10 +59,8 @@ public final class SparkEngine implements Engine {
     }
 
     @Override
-    public RunResult run(Pipeline pipeline) {
-        try (Job job = start(pipeline, true)) {
-            return job.await();
-        }
+    public Job startOnce(Pipeline pipeline) {
+        return start(pipeline, true);
     }
 
     @Override

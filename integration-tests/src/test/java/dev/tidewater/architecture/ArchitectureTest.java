@@ -28,7 +28,8 @@ class ArchitectureTest {
             "formats", Set.of("core", "formats"),
             "connectors", Set.of("core", "formats"),
             "engine", Set.of("core", "connectors"),
-            "testkit", Set.of("core"));
+            "metrics", Set.of("core"),
+"testkit", Set.of("core"));
     private static final Set<String> JVM_EXITS =
             Set.of("java.lang.System.exit", "java.lang.Runtime.exit", "java.lang.Runtime.halt");
     private static final DescribedPredicate<JavaClass> ICEBERGS_PRIVATE_COPIES =

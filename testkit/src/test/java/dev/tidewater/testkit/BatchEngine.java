@@ -32,6 +32,11 @@ record BatchEngine(UnaryOperator<Sink> tamper) implements Engine {
     }
 
     @Override
+    public Job startOnce(Pipeline pipeline) {
+        return start(pipeline);
+    }
+
+    @Override
     public Job start(Pipeline pipeline) {
         throw Failures.cannotStart(pipeline.name(), new PipelineException("this engine runs no streams"));
     }

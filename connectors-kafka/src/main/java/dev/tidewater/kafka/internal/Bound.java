@@ -37,6 +37,13 @@ public sealed interface Bound extends Serializable {
         }
     }
 
+    record Group(String id) implements Bound {
+        @Override
+        public String toString() {
+            return "the offsets of group '" + id + "'";
+        }
+    }
+
     record Offsets(Map<String, Long> bySplit) implements Bound {
         public Offsets {
             bySplit = Map.copyOf(bySplit);

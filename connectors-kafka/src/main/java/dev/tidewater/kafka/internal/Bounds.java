@@ -36,6 +36,9 @@ final class Bounds {
         if (bound instanceof Bound.Time time) {
             return atTime(time, role);
         }
+        if (bound instanceof Bound.Group group) {
+            return resolve(offsetsOf(group), role, unnamed, reached);
+        }
         if (bound instanceof Bound.Offsets offsets) {
             Map<String, Long> resolved = each(unnamed);
             check(offsets.bySplit(), role, reached);
@@ -43,6 +46,23 @@ final class Bounds {
             return resolved;
         }
         return each(bound instanceof Bound.Earliest ? Log::earliest : Log::readableEnd);
+    }
+
+    // A mistyped group has no offsets, and starting from the earliest instead would write everything again.
+    private Bound offsetsOf(Bound.Group group) {
+        Map<TopicPartition, Long> committed = brokers.groupOffsets(group.id());
+        Map<String, Long> offsets = new HashMap<>();
+        for (Log log : logs) {
+            Long offset = committed.get(log.split().partition());
+            if (offset != null) {
+                offsets.put(log.id(), offset);
+            }
+        }
+        if (offsets.isEmpty()) {
+            throw new PipelineException("Group '" + group.id() + "' has no offset for any partition of the source."
+                    + " Check its name: Kafka Connect's is 'connect-' and the connector's name.");
+        }
+        return new Bound.Offsets(offsets);
     }
 
     // The logs' ends were read before this question, so no message that it misses lies before them. It looks into open

@@ -1,5 +1,8 @@
 package dev.tidewater.kafka.internal;
 
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
+import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import dev.tidewater.PipelineException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -95,6 +98,24 @@ final class Brokers implements AutoCloseable {
                     .forEach((partition, found) -> offsets.put(partition, found.offset()));
             return offsets;
         };
+    }
+
+    /** What a consumer group has committed, once its open transactions have ended. */
+    Map<TopicPartition, Long> groupOffsets(String group) {
+        ListConsumerGroupOffsetsOptions options = new ListConsumerGroupOffsetsOptions().requireStable(true).timeoutMs(timeoutMillis);
+        Map<TopicPartition, Long> offsets = new HashMap<>();
+        await(admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(), "reading the offsets of group '" + group + "'")
+                .forEach((partition, committed) -> {
+                    if (committed != null) {
+                        offsets.put(partition, committed.offset());
+                    }
+                });
+        return offsets;
+    }
+
+    /** Sends offsets to a consumer group, and does not wait. */
+    KafkaFuture<Void> sendGroupOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
+        return admin.alterConsumerGroupOffsets(group, offsets, new AlterConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis)).all();
     }
 
     Optional<TopicDescription> find(String topic) {

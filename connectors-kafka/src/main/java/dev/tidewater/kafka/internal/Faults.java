@@ -20,8 +20,8 @@ import org.apache.kafka.common.errors.TransactionAbortedException;
 /** What can go wrong with Kafka, in the user's terms, and whether trying again can help. */
 final class Faults {
     static final String HOW_TO_RESET =
-            " To start afresh, run under a new pipeline name: it begins at the chosen start, and keeps the rows that"
-                    + " were already written.";
+            " To say where to go on, use PipelinePosition.of(pipeline).resetTo(...) or 'tidewater positions reset'. Or run"
+                    + " under a new pipeline name, which begins at the chosen start. Both keep the rows that were written.";
 
     private Faults() {}
 

@@ -31,6 +31,7 @@ public final class KafkaEnumerator implements SplitEnumerator {
     private final TopicSelection selection;
     private final Span span;
     private final Brokers brokers;
+    private final @Nullable GroupMirror mirror;
     private final Set<String> handedOut = new HashSet<>();
     // Fixed by the first discovery, so that the end does not run away from the readers.
     private @Nullable Map<String, Long> ends;
@@ -42,6 +43,7 @@ public final class KafkaEnumerator implements SplitEnumerator {
         this.selection = selection;
         this.span = span;
         this.brokers = new Brokers(connection);
+        this.mirror = span.mirror() == null ? null : new GroupMirror(brokers, span.mirror());
     }
 
     @Override
@@ -70,7 +72,17 @@ public final class KafkaEnumerator implements SplitEnumerator {
     }
 
     @Override
+    public void committed(SourcePosition position) {
+        if (mirror != null) {
+            mirror.send(position.offsets());
+        }
+    }
+
+    @Override
     public void close() {
+        if (mirror != null) {
+            mirror.finish();
+        }
         brokers.close();
     }
 

@@ -1,5 +1,6 @@
 package dev.tidewater.kafka.internal;
 
+import java.time.Instant;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
@@ -62,5 +63,12 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
             }
         }
         return low;
+    }
+
+    @Override
+    public Optional<Instant> lastTime() {
+        return inOrder.isEmpty()
+                ? Optional.empty()
+                : Optional.ofNullable(new KafkaEnvelope(inOrder.get(inOrder.size() - 1)).timestamp());
     }
 }

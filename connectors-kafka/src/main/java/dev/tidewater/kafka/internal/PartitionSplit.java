@@ -10,6 +10,12 @@ import org.apache.kafka.common.TopicPartition;
  * @param topicId the topic's id, or {@link Identity#UNKNOWN}
  */
 record PartitionSplit(TopicPartition partition, String clusterId, String topicId) implements Split {
+    /** The partition that an id names. */
+    static TopicPartition partitionOf(String id) {
+        int dash = id.lastIndexOf('-');
+        return new TopicPartition(id.substring(0, dash), Integer.parseInt(id.substring(dash + 1)));
+    }
+
     @Override
     public String id() {
         return partition.topic() + "-" + partition.partition();

@@ -45,7 +45,7 @@ record PositionRecords(String topic) {
         return records;
     }
 
-    /** What a coordinator writes: changes of identity, and splits that came or went. Offsets are left to the tasks. */
+    /** What a coordinator writes: the entries that differ. An offset does only in a reset; tasks store their own. */
     List<ProducerRecord<byte[], byte[]>> changes(SourcePosition before, SourcePosition after) {
         List<ProducerRecord<byte[], byte[]>> records = new ArrayList<>();
         Set<String> keys = new TreeSet<>(before.identity().keySet());
@@ -56,7 +56,7 @@ record PositionRecords(String topic) {
             }
         }
         after.offsets().forEach((split, offset) -> {
-            if (!before.offsets().containsKey(split)) {
+            if (!offset.equals(before.offsets().get(split))) {
                 records.add(entry(OFFSET + split, offset));
             }
         });

@@ -1,5 +1,8 @@
 package dev.tidewater.internal.engine;
 
+import java.util.function.BinaryOperator;
+import java.util.HashMap;
+import java.time.Instant;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
@@ -38,6 +41,7 @@ public final class Ledger implements AutoCloseable {
     private final Pipeline pipeline;
     private final String runId;
     private final Retries retries;
+    private final SplitFinder splits;
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
     private final boolean evolves;
     private final Background background = new Background();
@@ -47,9 +51,11 @@ public final class Ledger implements AutoCloseable {
     private @Nullable SinkCommitter committer;
     private @Nullable Position lastStored;
     private long commits;
-    private volatile RunResult progress = new RunResult(Map.of(), Map.of(), 0, OptionalLong.empty());
+    private @Nullable Instant committedAt;
+    private volatile RunResult progress = RunResult.NOTHING;
 
-    public Ledger(Pipeline pipeline, String runId, Retries retries) {
+    public Ledger(Pipeline pipeline, String runId, Retries retries, SplitFinder splits) {
+        this.splits = splits;
         this.pipeline = pipeline;
         this.runId = runId;
         this.retries = retries;
@@ -84,7 +90,8 @@ public final class Ledger implements AutoCloseable {
 
     /** Where this run goes on from. An overwrite starts afresh, unless it is recovering. */
     public Optional<SourcePosition> resumePoint(Optional<Position> stored) {
-        return stored.filter(position ->
+        stored.map(Position::source).ifPresent(Marks::requireNotRenamed);
+        return stored.filter(position -> !Marks.isForgotten(position.source())).filter(position ->
                         !pipeline.sink().isOverwrite() || position.owner().equals(runId))
                 .map(Position::source);
     }
@@ -146,7 +153,7 @@ public final class Ledger implements AutoCloseable {
             }
             advanced = Positions.advanced(lastStored(), results);
         }
-        Position next = Positions.next(lastStored(), compact(advanced));
+        Position next = Positions.next(lastStored(), withEventTime(compact(advanced), results));
         // A transactional sink holds the tasks' progress already, and learns from it what was compacted.
         Position expected =
                 pipeline.sink() instanceof TransactionalSink ? lastStored().withSource(advanced) : lastStored();
@@ -158,6 +165,7 @@ public final class Ledger implements AutoCloseable {
             throw explainConflict(results);
         }
         commits++;
+        committedAt = Instant.now();
         writersOutdated = committer().areWritersOutdated() || (sides != null && sides.areWritersOutdated());
         results.forEach(result -> result.counts().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
         publish(next, snapshot);
@@ -230,13 +238,25 @@ public final class Ledger implements AutoCloseable {
         return retries.call(() -> committer().commit(expected, next, staged));
     }
 
+    // It would cost a transactional sink a transaction of its own at every commit.
+    private SourcePosition withEventTime(SourcePosition position, List<TaskResult> results) {
+        if (pipeline.sink() instanceof TransactionalSink) {
+            return position;
+        }
+        Map<String, Instant> lastTimes = new HashMap<>();
+        results.forEach(result -> result.lastTimes().forEach((split, time) ->
+                lastTimes.merge(split, time, BinaryOperator.maxBy(Instant::compareTo))));
+        return splits.eventTime().advanced(position, lastTimes);
+    }
+
     private SourcePosition compact(SourcePosition position) {
         return pipeline.flow().source().compact(position);
     }
 
     private void publish(Position stored, OptionalLong snapshot) {
         lastStored = stored;
-        progress = new RunResult(counts, stored.source().offsets(), commits, snapshot);
+        progress = new RunResult(counts, commits, stored, snapshot, committedAt);
+        splits.committed(stored.source());
     }
 
     private PipelineException explainConflict(List<TaskResult> results) {

@@ -1,5 +1,7 @@
 package dev.tidewater.internal.engine;
 
+import java.util.function.Supplier;
+import java.time.Instant;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
@@ -37,6 +39,7 @@ public final class SplitFinder implements AutoCloseable {
     private final Map<String, String> identity = new HashMap<>();
     private final Map<String, Long> unassignedOffsets = new HashMap<>();
     private Map<String, String> storedIdentity = Map.of();
+    private final EventTime eventTime = new EventTime();
     private @Nullable SplitEnumerator enumerator;
     private boolean closed;
 
@@ -68,11 +71,12 @@ public final class SplitFinder implements AutoCloseable {
 
     public Discovery discover(Optional<SourcePosition> stored) {
         stored.ifPresent(position -> Limited.requireKept(position, source));
-        return retries.call(() -> enumerator().discover(stored));
+        return ask(() -> enumerator().discover(stored));
     }
 
     /** Begins a claim: returns the work from the claimed position, up to the frozen ends if there are any. */
     public List<Assignment> plan(SourcePosition claimed, Discovery found, @Nullable Map<String, Long> ends) {
+        eventTime.sawUnlessKnown(found);
         if (ends != null) {
             requireReachable(ends, claimed, found);
         }
@@ -96,10 +100,20 @@ public final class SplitFinder implements AutoCloseable {
     public List<Assignment> findNew() {
         // Assigned splits are their readers' to check: their offsets at the claim say nothing about them now.
         SourcePosition claimed = new SourcePosition(identity, unassignedOffsets);
-        Discovery found = retries.call(() -> enumerator().discoverMore(claimed));
+        Discovery found = ask(() -> enumerator().discoverMore(claimed));
         // A stream of files or snapshots meets new splits for ever, and must not remember them all.
         assignedWithLimit.removeIf(split -> !found.limits().containsKey(split) && assigned.remove(split));
         return assignNew(found, null);
+    }
+
+    EventTime eventTime() {
+        return eventTime;
+    }
+
+    synchronized void committed(SourcePosition position) {
+        if (!closed) {
+            enumerator().committed(position);
+        }
     }
 
     @Override
@@ -109,6 +123,13 @@ public final class SplitFinder implements AutoCloseable {
             enumerator.close();
             enumerator = null;
         }
+    }
+
+    private Discovery ask(Supplier<Discovery> question) {
+        Instant askedAt = Instant.now();
+        Discovery found = retries.call(question);
+        eventTime.saw(found, askedAt);
+        return found;
     }
 
     private List<Assignment> assignNew(Discovery found, @Nullable Map<String, Long> ends) {

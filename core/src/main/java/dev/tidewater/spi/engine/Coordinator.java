@@ -73,7 +73,7 @@ public final class Coordinator implements AutoCloseable {
         splits = new SplitFinder(pipeline, retries);
         overwrite = new Overwrite(pipeline);
         evolution = new Evolution(pipeline, retries);
-        ledger = new Ledger(pipeline, runId, retries);
+        ledger = new Ledger(pipeline, runId, retries, splits);
         try {
             splits.connectInBackground();
             Optional<Position> stored = ledger.read();
@@ -105,7 +105,7 @@ public final class Coordinator implements AutoCloseable {
         evolution = new Evolution(submission.pipeline(), retries);
         unusedSurvey = submission.frozen();
         ends = submission.ends();
-        ledger = new Ledger(submission.pipeline(), submission.runId(), retries);
+        ledger = new Ledger(submission.pipeline(), submission.runId(), retries, splits);
     }
 
     /**

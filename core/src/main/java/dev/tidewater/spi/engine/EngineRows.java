@@ -42,9 +42,9 @@ public abstract class EngineRows implements Source {
         long number = Objects.requireNonNull(stored.source().offsets().get(DELIVERIES));
         List<SplitRange> next = List.of(new SplitRange(new Deliveries(), number, number + 1));
         List<TaskResult> all = new ArrayList<>();
-        all.add(new TaskResult(stored.generation(), next, identity, List.of(), Map.of()));
+        all.add(new TaskResult(stored.generation(), next, identity, List.of(), Map.of(), Map.of()));
         for (TaskResult result : results) {
-            all.add(new TaskResult(stored.generation(), List.of(), Map.of(), result.staged(), result.counts()));
+            all.add(new TaskResult(stored.generation(), List.of(), Map.of(), result.staged(), result.counts(), Map.of()));
         }
         coordinator.commit(all);
     }

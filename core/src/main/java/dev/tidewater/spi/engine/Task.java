@@ -1,5 +1,7 @@
 package dev.tidewater.spi.engine;
 
+import dev.tidewater.internal.engine.Activity;
+import java.time.Instant;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
@@ -39,6 +41,7 @@ import org.jspecify.annotations.Nullable;
  * <p>One thread uses a task. After it has thrown it can only be closed, and the run recovers by a new claim.
  */
 public final class Task implements AutoCloseable {
+    private final String pipeline;
     private final Source source;
     private final long generation;
     private final Rejections rejections;
@@ -48,7 +51,9 @@ public final class Task implements AutoCloseable {
     private final SplitReader.Output output = new ReaderOutput();
     private final Map<String, Cursor> cursors = new LinkedHashMap<>();
     private final Map<Counter, Long> counts = new EnumMap<>(Counter.class);
+    private final Map<String, Instant> lastTimes = new HashMap<>();
     private @Nullable SplitReader reader;
+    private long unnoted;
     private int unfinished;
     private int behind;
     private boolean moved;
@@ -56,6 +61,7 @@ public final class Task implements AutoCloseable {
 
     /** Connects to the sink. The source is connected with the first assignment. */
     public Task(TaskSpec spec) {
+        pipeline = spec.flow().name();
         source = spec.flow().source();
         generation = spec.generation();
         TaskOutputs outputs = TaskOutputs.of(spec.writers());
@@ -176,7 +182,8 @@ public final class Task implements AutoCloseable {
         if (writer instanceof TransactionalWriter transactional && !unstored.isEmpty()) {
             add(Counter.BYTES_WRITTEN, unlessFenced(() -> transactional.commit(unstored, identity)));
         }
-        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), List.copyOf(staged), Map.copyOf(counts));
+        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), List.copyOf(staged), Map.copyOf(counts), Map.copyOf(lastTimes));
+        lastTimes.clear();
         counts.clear();
         moved = false;
         failed = false;
@@ -250,11 +257,14 @@ public final class Task implements AutoCloseable {
     private final class ReaderOutput implements SplitReader.Output {
         @Override
         public void emit(Batch read) {
+            unnoted += read.size();
             steps.run(read, null, writer);
         }
 
         @Override
         public void emit(Batch read, Envelopes envelopes) {
+            unnoted += read.size();
+            envelopes.lastTime().ifPresent(time -> lastTimes.put(read.split(), time));
             steps.run(read, envelopes, writer);
         }
 
@@ -276,6 +286,8 @@ public final class Task implements AutoCloseable {
             unfinished -= reaches(cursor, nextOffset, cursor.assignment.range().to()) ? 1 : 0;
             moved |= nextOffset > cursor.next;
             cursor.next = nextOffset;
+            Activity.note(pipeline, unnoted, split, cursor.assignment.range().from(), nextOffset);
+            unnoted = 0;
         }
 
         @Override

@@ -1,5 +1,6 @@
 package dev.tidewater.spi.engine;
 
+import java.time.Instant;
 import dev.tidewater.Counter;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.Staged;
@@ -12,11 +13,13 @@ import java.util.Map;
  *
  * @param ranges what was read, for each split that moved
  * @param staged the rows of exactly those ranges
+ * @param lastTimes the time of the last record read in each split that moved, where the source has times
  */
 public record TaskResult(
         long generation,
         List<SplitRange> ranges,
         Map<String, String> sourceIdentity,
         List<Staged> staged,
-        Map<Counter, Long> counts)
+        Map<Counter, Long> counts,
+ Map<String, Instant> lastTimes)
         implements Serializable {}

@@ -1,5 +1,7 @@
 package dev.tidewater.spi.engine;
 
+import dev.tidewater.JobStatus;
+import java.util.function.Consumer;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
@@ -20,15 +22,12 @@ public final class ThreadedJob implements Job {
     /** How long a job that is being closed should try to commit what it has read. */
     public static final Duration LAST_COMMIT_GRACE = Duration.ofSeconds(30);
 
-    private static final Logger LOG = LoggerFactory.getLogger(ThreadedJob.class);
-
     private final Coordinator coordinator;
     private final Run run;
     private final String pipeline;
-    private final CountDownLatch ended = new CountDownLatch(1);
-    private final AtomicBoolean failureThrown = new AtomicBoolean();
+    private final Ending ending;
+    private final JobMonitor monitor;
     private final Thread thread;
-    private volatile @Nullable PipelineException failure;
 
     /** The engine's part of a job. */
     public interface Run {
@@ -43,6 +42,8 @@ public final class ThreadedJob implements Job {
         this.coordinator = coordinator;
         this.run = run;
         pipeline = coordinator.submission().pipeline().name();
+        ending = new Ending(pipeline, fault -> Failures.stopped(pipeline, fault));
+        monitor = new JobMonitor(coordinator.submission().pipeline(), coordinator::progress);
         thread = thread(pipeline, "coordinator", this::runToEnd);
     }
 
@@ -91,26 +92,8 @@ public final class ThreadedJob implements Job {
     }
 
     @Override
-    public RunResult await() {
-        return await(Duration.ofNanos(Long.MAX_VALUE)).orElseThrow();
-    }
-
-    @Override
     public Optional<RunResult> await(Duration timeout) {
-        try {
-            if (!ended.await(TimeUnit.NANOSECONDS.convert(timeout), TimeUnit.NANOSECONDS)) {
-                return Optional.empty();
-            }
-        } catch (InterruptedException e) {
-            Thread.currentThread().interrupt();
-            throw new PipelineException("Interrupted while waiting for pipeline '" + pipeline + "'", e);
-        }
-        PipelineException cause = failure;
-        if (cause != null) {
-            failureThrown.set(true);
-            throw cause;
-        }
-        return Optional.of(progress());
+        return ending.await(timeout) ? Optional.of(progress()) : Optional.empty();
     }
 
     @Override
@@ -119,25 +102,28 @@ public final class ThreadedJob implements Job {
     }
 
     @Override
+    public JobStatus status() {
+        return monitor.status();
+    }
+
+    @Override
+    public void onCommit(Consumer<RunResult> listener) {
+        monitor.onCommit(listener);
+    }
+
+    @Override
     public void close() {
         run.stop();
         join(thread);
-        PipelineException cause = failure;
-        if (cause != null && !failureThrown.getAndSet(true)) {
-            throw cause;
-        }
+        monitor.awaitListeners();
+        ending.throwUnlessThrown();
     }
 
     private void runToEnd() {
-        try (coordinator) {
-            run.runToEnd();
-        } catch (RuntimeException | Error e) {
-            PipelineException cause = Failures.stopped(pipeline, e);
-            // No one may be waiting for a stream, and it must not die unheard.
-            LOG.error("{}", cause.getMessage());
-            failure = cause;
-        } finally {
-            ended.countDown();
-        }
+        ending.after(monitor::end, () -> {
+            try (coordinator) {
+                run.runToEnd();
+            }
+        });
     }
 }

@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg.internal.commit;
 
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.commit.PositionStore.Stored;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
@@ -148,6 +149,7 @@ final class PositionedCommit {
     private long commit(SnapshotUpdate<?> update, Consumer<Optional<Stored>> preparation) {
         update.toBranch(mode.branch());
         update.set(positions.summaryKey(), next.toJson());
+        next.source().completeThrough().ifPresent(time -> update.set(SourcePosition.COMPLETE_THROUGH, time.toString()));
         update.validateWith(ancestors -> {
             if (needsFork()) {
                 throw new TransientException("Branch '" + mode.branch() + "' changed during the commit", null);

@@ -1,5 +1,9 @@
 package dev.tidewater.flink.internal.job;
 
+import dev.tidewater.spi.engine.JobMonitor;
+import java.util.function.Consumer;
+import dev.tidewater.JobStatus;
+import dev.tidewater.Pipeline;
 import dev.tidewater.Job;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
@@ -40,16 +44,19 @@ final class FlinkJob implements Job {
     private final JobClient client;
     private final ClassLoader userCode = Bytes.userCode();
     private final AtomicReference<Report> report = new AtomicReference<>(Report.NONE);
+    private final JobMonitor monitor;
     private final CompletableFuture<Void> ended;
     private final AtomicBoolean failureThrown = new AtomicBoolean();
     private volatile boolean cancelledHere;
     private volatile @Nullable PipelineException failure;
 
-    FlinkJob(SubmittedJob job) {
+    FlinkJob(SubmittedJob job, Pipeline pipeline) {
         this.job = job;
         client = job.client();
+        monitor = new JobMonitor(pipeline, this::progress);
         ended = client.getJobExecutionResult().handle((result, error) -> {
             failure = error == null ? finished(result) : failed(error);
+            monitor.end(failure != null);
             return null;
         });
     }
@@ -67,11 +74,6 @@ final class FlinkJob implements Job {
         if (report().phase() == Phase.SUBMITTED) {
             throwIfFailed();
         }
-    }
-
-    @Override
-    public RunResult await() {
-        return await(Duration.ofNanos(Long.MAX_VALUE)).orElseThrow();
     }
 
     @Override
@@ -93,7 +95,25 @@ final class FlinkJob implements Job {
     }
 
     @Override
-    public synchronized void close() {
+    public JobStatus status() {
+        return monitor.status();
+    }
+
+    @Override
+    public void onCommit(Consumer<RunResult> listener) {
+        monitor.onCommit(listener);
+    }
+
+    @Override
+    public void close() {
+        end();
+        monitor.awaitListeners();
+        if (!failureThrown.get()) {
+            throwIfFailed();
+        }
+    }
+
+    private synchronized void end() {
         boolean interrupted = Thread.interrupted();
         try {
             if (!ended.isDone()) {
@@ -106,9 +126,6 @@ final class FlinkJob implements Job {
             if (interrupted) {
                 Thread.currentThread().interrupt();
             }
-        }
-        if (!failureThrown.get()) {
-            throwIfFailed();
         }
     }
 

@@ -11,7 +11,7 @@ import java.util.OptionalLong;
 /** What a run has committed, over all its recoveries. */
 public record Report(Phase phase, RunResult progress) implements Serializable {
     public static final Report NONE =
-            new Report(Phase.SUBMITTED, new RunResult(Map.of(), Map.of(), 0, OptionalLong.empty()));
+            new Report(Phase.SUBMITTED, RunResult.NOTHING);
 
     /** How far a run has come. */
     public enum Phase {
@@ -22,12 +22,7 @@ public record Report(Phase phase, RunResult progress) implements Serializable {
 
     /** This report, with the work that followed it. */
     public Report followedBy(Phase next, RunResult more) {
-        Map<Counter, Long> counts = new EnumMap<>(Counter.class);
-        for (Counter counter : Counter.values()) {
-            counts.put(counter, progress.count(counter) + more.count(counter));
-        }
-        long commits = progress.commits() + more.commits();
-        return new Report(next, new RunResult(counts, more.positions(), commits, more.snapshotId()));
+        return new Report(next, progress.followedBy(more));
     }
 
     /** Reports travel by several ways, so they may arrive out of order. */

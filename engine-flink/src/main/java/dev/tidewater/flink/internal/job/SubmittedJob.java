@@ -1,5 +1,6 @@
 package dev.tidewater.flink.internal.job;
 
+import dev.tidewater.Pipeline;
 import dev.tidewater.Job;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
@@ -7,8 +8,8 @@ import org.apache.flink.core.execution.JobClient;
 /** A job that Flink has taken. */
 public record SubmittedJob(JobClient client, String pipeline, JobKind kind, Configuration settings) {
     /** Begins to watch the job. */
-    public Job attach() {
-        FlinkJob job = new FlinkJob(this);
+    public Job attach(Pipeline watched) {
+        FlinkJob job = new FlinkJob(this, watched);
         if (kind == JobKind.STREAM) {
             job.awaitClaim();
         }

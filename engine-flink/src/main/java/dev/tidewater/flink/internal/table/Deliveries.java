@@ -117,9 +117,7 @@ final class Deliveries implements AutoCloseable {
     private void count(List<TaskResult> results, int commits) {
         Map<Counter, Long> counts = new EnumMap<>(Counter.class);
         results.forEach(result -> result.counts().forEach((counter, n) -> counts.merge(counter, n, Long::sum)));
-        RunResult stored = coordinator.progress();
-        report = report.followedBy(
-                Phase.CLAIMED, new RunResult(counts, stored.positions(), commits, stored.snapshotId()));
+        report = report.followedBy(Phase.CLAIMED, coordinator.progress().withCounts(counts, commits));
     }
 
     private String lastId() {

@@ -55,7 +55,7 @@ class RoundPlannerTest {
     void piecesAreAsLongAsATaskReadsInOneInterval() {
         List<Assignment> backlog = backlog(List.of(1_000_000_000L));
         SplitRange read = backlog.get(0).piece(0, 200_000).range();
-        TaskResult result = new TaskResult(1, List.of(read), Map.of(), List.of(), Map.of());
+        TaskResult result = new TaskResult(1, List.of(read), Map.of(), List.of(), Map.of(), Map.of());
 
         planner.learn(List.of(new Outcome(List.of(result), Duration.ofMillis(2_500), true, null)));
 
