@@ -130,6 +130,11 @@ public final class FileSet implements Source, Sink {
     }
 
     @Override
+    public SinkCommitter openPositions(String pipeline) {
+        return sink().openPositions(pipeline);
+    }
+
+    @Override
     public Schema schema() {
         return decoder().schema();
     }
