@@ -1,8 +1,8 @@
 package dev.tidewater;
 
-import java.util.function.Consumer;
 import java.time.Duration;
 import java.util.Optional;
+import java.util.function.Consumer;
 
 /** A running pipeline. Any thread may call any method. */
 public interface Job extends AutoCloseable {

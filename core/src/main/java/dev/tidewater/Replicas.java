@@ -1,7 +1,7 @@
 package dev.tidewater;
 
-import dev.tidewater.spi.Workers;
 import dev.tidewater.internal.replica.ReplicaJob;
+import dev.tidewater.spi.Workers;
 import java.time.Duration;
 import java.util.Objects;
 

@@ -1,11 +1,11 @@
 package dev.tidewater;
 
-import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.internal.route.AnchorCommitter;
 import dev.tidewater.internal.route.NameTemplate;
 import dev.tidewater.internal.route.Routing;
 import dev.tidewater.internal.route.Rule;
 import dev.tidewater.spi.Lanes;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.Upsert;
 import java.util.List;
@@ -128,7 +128,9 @@ public final class Routes implements Sink {
             return Optional.of(new Lanes(rule.field(), (int) Math.min(Integer.MAX_VALUE, routing.most() + 1L)));
         }
         // Topics are not named by data, and several may share a table.
-        return routing.rule() instanceof Rule.ByTopic ? Optional.of(new Lanes(null, Integer.MAX_VALUE)) : Optional.empty();
+        return routing.rule() instanceof Rule.ByTopic
+                ? Optional.of(new Lanes(null, Integer.MAX_VALUE))
+                : Optional.empty();
     }
 
     @Override
@@ -171,7 +173,8 @@ public final class Routes implements Sink {
 
     /** A route that is never created, to ask and to check. */
     private Sink sample() {
-        return routing.side(routing.anchorName().replaceFirst("[^.]*$", "any_route_table")).sink();
+        return routing.side(routing.anchorName().replaceFirst("[^.]*$", "any_route_table"))
+                .sink();
     }
 
     private Routes with(Mapper<TableRef, TableRef> setUp, String anchor, int most, boolean evolves) {

@@ -1,16 +1,14 @@
 package dev.tidewater;
 
-import java.util.Optional;
-import java.util.EnumMap;
-import java.time.Instant;
-import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Position;
+import dev.tidewater.spi.SourcePosition;
 import java.io.Serializable;
-import java.util.Collections;
+import java.time.Instant;
+import java.util.EnumMap;
 import java.util.Locale;
 import java.util.Map;
+import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.TreeMap;
 import org.jspecify.annotations.Nullable;
 
 /** What one run has committed. */

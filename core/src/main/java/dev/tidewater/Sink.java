@@ -1,8 +1,8 @@
 package dev.tidewater;
 
 import dev.tidewater.internal.replica.PositionLease;
-import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.Lanes;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.Upsert;
 import java.io.Serializable;

@@ -1,7 +1,5 @@
 package dev.tidewater.iceberg;
 
-import dev.tidewater.iceberg.internal.commit.TableLease;
-import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.TableRef;
@@ -9,10 +7,12 @@ import dev.tidewater.TableSource;
 import dev.tidewater.iceberg.internal.catalog.IcebergVersion;
 import dev.tidewater.iceberg.internal.commit.IcebergCommitter;
 import dev.tidewater.iceberg.internal.commit.NewTable;
+import dev.tidewater.iceberg.internal.commit.TableLease;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
 import dev.tidewater.iceberg.internal.commit.WriteMode;
 import dev.tidewater.iceberg.internal.commit.WriteMode.Replaces;
 import dev.tidewater.iceberg.internal.read.IcebergSource;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.PushDownSource;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SourcePosition;

@@ -1,6 +1,5 @@
 package dev.tidewater.kafka;
 
-import dev.tidewater.spi.SeekableSource;
 import dev.tidewater.Format;
 import dev.tidewater.PipelineException;
 import dev.tidewater.kafka.internal.Bound;
@@ -15,6 +14,7 @@ import dev.tidewater.kafka.internal.Study;
 import dev.tidewater.kafka.internal.TopicSelection;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.Lanes;
+import dev.tidewater.spi.SeekableSource;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;

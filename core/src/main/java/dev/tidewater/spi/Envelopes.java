@@ -1,7 +1,7 @@
 package dev.tidewater.spi;
 
-import java.time.Instant;
 import dev.tidewater.column.LongColumn;
+import java.time.Instant;
 import java.util.Optional;
 
 /**

@@ -1,10 +1,10 @@
 package dev.tidewater.spi;
 
-import java.util.Optional;
-import java.time.Instant;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.Collections;
 import java.util.Map;
+import java.util.Optional;
 import java.util.TreeMap;
 
 /**

@@ -43,7 +43,8 @@ class ReplicasTest {
                 owner.close();
                 source.append("a", 2L);
 
-                Eventually.until(second, "the standby writes", () -> second.progress().rowsWritten() == 1);
+                Eventually.until(
+                        second, "the standby writes", () -> second.progress().rowsWritten() == 1);
             }
         }
         assertThat(table.rows()).isEqualTo(source.rows());
@@ -58,7 +59,10 @@ class ReplicasTest {
         }
         source.append("a", 2L);
 
-        assertThat(Replicas.refusingASecond(EmbeddedEngine.create()).run(pipeline(table)).rowsWritten()).isEqualTo(1);
+        assertThat(Replicas.refusingASecond(EmbeddedEngine.create())
+                        .run(pipeline(table))
+                        .rowsWritten())
+                .isEqualTo(1);
     }
 
     @Test
@@ -67,7 +71,9 @@ class ReplicasTest {
         try (Job owner = standby.start(pipeline(table))) {
             awaitRenewals(owner, table, 1);
 
-            assertThatThrownBy(() -> Replicas.refusingASecond(EmbeddedEngine.create()).lease(LEASE).run(pipeline(table)))
+            assertThatThrownBy(() -> Replicas.refusingASecond(EmbeddedEngine.create())
+                            .lease(LEASE)
+                            .run(pipeline(table)))
                     .hasMessage("Pipeline 'orders' cannot start: another run of it is alive.");
             assertThat(owner.status().health()).isEqualTo(Health.RUNNING);
         }
@@ -90,7 +96,9 @@ class ReplicasTest {
     void aStandbyWhosePipelineCannotRunSaysSoAtOnce() {
         Pipeline wrong = Pipeline.named("orders").read(source).filter("m > 0").write(table);
 
-        assertThatThrownBy(() -> standby.start(wrong)).hasMessageContaining("cannot start").hasMessageContaining("'m'");
+        assertThatThrownBy(() -> standby.start(wrong))
+                .hasMessageContaining("cannot start")
+                .hasMessageContaining("'m'");
     }
 
     private Pipeline pipeline(Sink sink) {

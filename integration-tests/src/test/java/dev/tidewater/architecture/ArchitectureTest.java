@@ -24,12 +24,18 @@ import org.junit.jupiter.params.provider.MethodSource;
 /** The arrows between modules. ArchUnit fails a rule that selects no class, so none of these passes on nothing. */
 class ArchitectureTest {
     private static final Map<String, Set<String>> ROLES_KNOWN_TO = Map.of(
-            "core", Set.of(),
-            "formats", Set.of("core", "formats"),
-            "connectors", Set.of("core", "formats"),
-            "engine", Set.of("core", "connectors"),
-            "metrics", Set.of("core"),
-"testkit", Set.of("core"));
+            "core",
+            Set.of(),
+            "formats",
+            Set.of("core", "formats"),
+            "connectors",
+            Set.of("core", "formats"),
+            "engine",
+            Set.of("core", "connectors"),
+            "metrics",
+            Set.of("core"),
+            "testkit",
+            Set.of("core"));
     private static final Set<String> JVM_EXITS =
             Set.of("java.lang.System.exit", "java.lang.Runtime.exit", "java.lang.Runtime.halt");
     private static final DescribedPredicate<JavaClass> ICEBERGS_PRIVATE_COPIES =

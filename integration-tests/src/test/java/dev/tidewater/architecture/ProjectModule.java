@@ -12,7 +12,8 @@ import java.util.stream.Stream;
 /** A module of this build. Its folder's name gives its role, so a new module is held to the rules at once. */
 record ProjectModule(String folder) {
     private static final Path ROOT = Path.of("").toAbsolutePath().getParent();
-    private static final Set<String> LIBRARY_ROLES = Set.of("core", "formats", "connectors", "engine", "metrics", "testkit");
+    private static final Set<String> LIBRARY_ROLES =
+            Set.of("core", "formats", "connectors", "engine", "metrics", "testkit");
 
     /** The modules that have main sources, but for the benchmarks, which may reach inside the others. */
     static List<ProjectModule> withCode() {

@@ -50,8 +50,11 @@ class AlteredTableTest {
 
     @Test
     void anEvolvingTableGainsAndWidensColumnsAtAnyDepthAndLosesNone() {
-        lake.createTable("db.events", "ID int, old string, s struct<a:float>, l list<struct<x:decimal(5,2)>>, m map<string,int>");
-        String wider = "id long, s struct<a:double, b:string>, l list<struct<x:decimal(9,2), y:int>>, m map<string,long>, n date not null";
+        lake.createTable(
+                "db.events",
+                "ID int, old string, s struct<a:float>, l list<struct<x:decimal(5,2)>>, m map<string,int>");
+        String wider =
+                "id long, s struct<a:double, b:string>, l list<struct<x:decimal(9,2), y:int>>, m map<string,long>, n date not null";
         produce("{\"id\":5000000000,\"n\":\"2026-01-01\"}");
 
         assertThatThrownBy(() -> engine.run(pipeline(Json.of(wider), lake.table("db.events"))))
@@ -59,7 +62,8 @@ class AlteredTableTest {
         engine.run(pipeline(Json.of(wider), lake.table("db.events").evolving()));
 
         assertThat(Schemas.describe(lake.table("db.events").schema()))
-                .isEqualTo("ID long, old string, s struct<a:double, b:string>, l list<struct<x:decimal(9,2), y:int>>, m map<string,long>, n date");
+                .isEqualTo(
+                        "ID long, old string, s struct<a:double, b:string>, l list<struct<x:decimal(9,2), y:int>>, m map<string,long>, n date");
         assertThat(rows()).containsExactly("[5000000000, null, null, null, null, 2026-01-01]");
     }
 
@@ -68,7 +72,10 @@ class AlteredTableTest {
         produce("{\"id\":1}");
         try (Job job = engine.start(pipeline(Json.inferred(), lake.table("db.events")))) {
             awaitAll(job);
-            alter(table -> table.updateSchema().addColumn("note", Types.StringType.get()).addColumn("b", Types.LongType.get()).commit());
+            alter(table -> table.updateSchema()
+                    .addColumn("note", Types.StringType.get())
+                    .addColumn("b", Types.LongType.get())
+                    .commit());
             produce("{\"id\":2,\"a\":true}");
             produce("{\"id\":3,\"b\":7}");
             awaitAll(job);
@@ -99,17 +106,24 @@ class AlteredTableTest {
         produce("{\"id\":1}");
         try (Job job = engine.start(pipeline(Json.of("id long"), lake.table("db.events")))) {
             awaitAll(job);
-            alter(table -> table.updateSchema().allowIncompatibleChanges().requireColumn("id").commit());
+            alter(table -> table.updateSchema()
+                    .allowIncompatibleChanges()
+                    .requireColumn("id")
+                    .commit());
             produce("{}");
 
-            assertThatThrownBy(job::await).hasMessageContaining("Column 'id' of table").hasMessageContaining("has become required");
+            assertThatThrownBy(job::await)
+                    .hasMessageContaining("Column 'id' of table")
+                    .hasMessageContaining("has become required");
         }
         assertThat(rows()).containsExactly("[1]");
     }
 
     @Test
     void aTopicOfAnotherFormatIsNotTakenForAnEmptyOne() {
-        assertThat(engine.run(pipeline(Json.inferred(), lake.table("db.events"))).rowsRead()).isZero();
+        assertThat(engine.run(pipeline(Json.inferred(), lake.table("db.events")))
+                        .rowsRead())
+                .isZero();
         produce("1,2,3");
 
         assertThatThrownBy(() -> engine.run(pipeline(Json.inferred(), lake.table("db.events"))))

@@ -41,7 +41,8 @@ import org.junit.jupiter.params.provider.ValueSource;
 
 /** What an operator does with positions. Message {@code n} has the id {@code n} and a timestamp {@code n} minutes on. */
 class RecoveryTest {
-    private static final Instant BEGINNING = Instant.now().minus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
+    private static final Instant BEGINNING =
+            Instant.now().minus(Duration.ofHours(2)).truncatedTo(ChronoUnit.SECONDS);
 
     private final LocalKafka broker = LocalKafka.shared();
     private final Engine engine = EmbeddedEngine.create();
@@ -83,13 +84,16 @@ class RecoveryTest {
     void aBadDeployThatDroppedRowsIsReplayedFromATime() {
         engine.run(clicks);
         produce(broker, 10, 20);
-        engine.run(Pipeline.named("clicks").read(source(broker)).filter("id < 0").write(lake.table("db.clicks")));
+        engine.run(
+                Pipeline.named("clicks").read(source(broker)).filter("id < 0").write(lake.table("db.clicks")));
         Instant deployedAt = minute(10);
 
         PipelinePosition.Reset reset = PipelinePosition.of(clicks).resetTo(deployedAt);
         reset.moves().forEach(System.out::println);
         assertThat(reset.moves()).hasToString("[" + split + ": 20 to 10 (10 to read again)]");
-        assertThat(PipelinePosition.of(clicks).show().orElseThrow().lag()).as("after a dry run").hasValue(0);
+        assertThat(PipelinePosition.of(clicks).show().orElseThrow().lag())
+                .as("after a dry run")
+                .hasValue(0);
         reset.apply();
         engine.run(clicks);
 
@@ -100,7 +104,10 @@ class RecoveryTest {
     void aRollbackTakesThePositionBackWithTheRows() {
         long good = engine.run(clicks).snapshotId().orElseThrow();
         produce(broker, 10, 20);
-        engine.run(Pipeline.named("clicks").read(source(broker)).withColumn("id", "-id").write(lake.table("db.clicks")));
+        engine.run(Pipeline.named("clicks")
+                .read(source(broker))
+                .withColumn("id", "-id")
+                .write(lake.table("db.clicks")));
 
         try (CatalogConnection connection = lake.open()) {
             Table table = connection.table("db.clicks");
@@ -119,8 +126,10 @@ class RecoveryTest {
             produce(other, 7, 20);
             Pipeline moved = pipeline("clicks", source(other));
             assertThatThrownBy(() -> engine.run(moved)).hasMessageContainingAll("has been reading cluster", "resetTo");
-            assertThat(PipelinePosition.of(moved).show().orElseThrow().problem()).isPresent();
-            assertThatThrownBy(() -> PipelinePosition.of(moved).resetTo(Map.of())).hasMessageContaining("another cluster");
+            assertThat(PipelinePosition.of(moved).show().orElseThrow().problem())
+                    .isPresent();
+            assertThatThrownBy(() -> PipelinePosition.of(moved).resetTo(Map.of()))
+                    .hasMessageContaining("another cluster");
 
             PipelinePosition.of(moved).resetTo(minute(10)).apply();
             engine.run(moved);
@@ -141,7 +150,9 @@ class RecoveryTest {
             PipelinePosition.of(clicks).resetToLatest().apply();
             produce(broker, 11, 12);
 
-            assertThatThrownBy(job::await).isInstanceOf(TakenOverException.class).hasMessageContaining("a reset");
+            assertThatThrownBy(job::await)
+                    .isInstanceOf(TakenOverException.class)
+                    .hasMessageContaining("a reset");
         }
     }
 
@@ -150,7 +161,8 @@ class RecoveryTest {
     void resetsRenamesAndForgetsInEachKindOfSink(String kind) {
         Sink sink = switch (kind) {
             case "table" -> lake.table("db.clicks");
-            case "topic" -> Kafka.at(broker.bootstrapServers()).topic(topic + "-copy").format(Json.allColumns());
+            case "topic" ->
+                Kafka.at(broker.bootstrapServers()).topic(topic + "-copy").format(Json.allColumns());
             default -> FileSet.at(warehouse.resolve("out").toString()).format(Json.allColumns());
         };
         Pipeline first = Pipeline.named(topic).read(source(broker)).write(sink);
@@ -172,7 +184,10 @@ class RecoveryTest {
     void startsFromAnotherSinksGroupAndMirrorsToItsOwn() throws Exception {
         TopicPartition partition = new TopicPartition(topic, 0);
         String group = "connect-" + topic;
-        broker.admin().alterConsumerGroupOffsets(group, Map.of(partition, new OffsetAndMetadata(7))).all().get();
+        broker.admin()
+                .alterConsumerGroupOffsets(group, Map.of(partition, new OffsetAndMetadata(7)))
+                .all()
+                .get();
         assertThatThrownBy(() -> engine.run(pipeline("clicks", source(broker).startAtGroup("mistyped"))))
                 .hasMessageContaining("Group 'mistyped' has no offset");
 
@@ -180,7 +195,12 @@ class RecoveryTest {
         RunResult done = engine.run(pipeline("clicks", source));
 
         assertThat(done.rowsWritten()).isEqualTo(3);
-        assertThat(broker.admin().listConsumerGroupOffsets("tidewater-" + topic).partitionsToOffsetAndMetadata().get().get(partition).offset())
+        assertThat(broker.admin()
+                        .listConsumerGroupOffsets("tidewater-" + topic)
+                        .partitionsToOffsetAndMetadata()
+                        .get()
+                        .get(partition)
+                        .offset())
                 .isEqualTo(10);
     }
 
@@ -203,7 +223,10 @@ class RecoveryTest {
     private List<Integer> ids() {
         MemorySink rows = MemorySink.create();
         engine.run(Pipeline.named("check").read(lake.table("db.clicks")).write(rows));
-        return rows.rows().stream().map(row -> (Integer) row.values().get(0)).sorted().toList();
+        return rows.rows().stream()
+                .map(row -> (Integer) row.values().get(0))
+                .sorted()
+                .toList();
     }
 
     private static List<Integer> upTo(int count) {

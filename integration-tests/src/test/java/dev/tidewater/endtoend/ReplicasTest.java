@@ -54,7 +54,9 @@ class ReplicasTest {
                 long sent = System.nanoTime();
                 send(signal, owner);
                 next.awaitUntil(() -> commits(next) > before, DEADLINE);
-                System.out.printf("%s: writing after %d ms, with a lease of %d%n", signal, (System.nanoTime() - sent) / 1_000_000, LEASE.toMillis());
+                System.out.printf(
+                        "%s: writing after %d ms, with a lease of %d%n",
+                        signal, (System.nanoTime() - sent) / 1_000_000, LEASE.toMillis());
 
                 standby = signal == Signal.SIGSTOP ? woken(owner) : start(orders);
                 owner = next;

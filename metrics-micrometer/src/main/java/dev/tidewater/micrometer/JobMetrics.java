@@ -48,16 +48,26 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     @Override
     public void bindTo(MeterRegistry registry) {
         for (Counter counter : Counter.values()) {
-            count(registry, lowerCase(counter).replace('_', '.'), now -> now.committed().count(counter));
+            count(
+                    registry,
+                    lowerCase(counter).replace('_', '.'),
+                    now -> now.committed().count(counter));
         }
         count(registry, "commits", now -> now.committed().commits());
         for (Health health : Health.values()) {
-            keep(registry, gauge("health", now -> now.health() == health ? 1 : 0).tag("state", lowerCase(health)));
+            keep(
+                    registry,
+                    gauge("health", now -> now.health() == health ? 1 : 0).tag("state", lowerCase(health)));
         }
-        keep(registry, gauge("lag", now -> now.lag().isPresent() ? (double) now.lag().getAsLong() : Double.NaN));
+        keep(
+                registry,
+                gauge("lag", now -> now.lag().isPresent() ? (double) now.lag().getAsLong() : Double.NaN));
         keep(registry, gauge("rows.per.second", JobStatus::rowsPerSecond));
         keep(registry, gauge("heap", JobStatus::heapBytes).baseUnit("bytes"));
-        keep(registry, gauge("since.last.commit", now -> now.sinceLastCommit().toMillis() / 1000.0).baseUnit("seconds"));
+        keep(
+                registry,
+                gauge("since.last.commit", now -> now.sinceLastCommit().toMillis() / 1000.0)
+                        .baseUnit("seconds"));
         keep(registry, gauge("complete.through", JobMetrics::completeThrough).baseUnit("seconds"));
     }
 
@@ -99,7 +109,10 @@ public final class JobMetrics implements MeterBinder, AutoCloseable {
     }
 
     private static double completeThrough(JobStatus now) {
-        return now.committed().completeThrough().map(time -> time.toEpochMilli() / 1000.0).orElse(Double.NaN);
+        return now.committed()
+                .completeThrough()
+                .map(time -> time.toEpochMilli() / 1000.0)
+                .orElse(Double.NaN);
     }
 
     private static String lowerCase(Enum<?> constant) {

@@ -36,7 +36,10 @@ class JobMetricsTest {
             assertThat(count("tidewater.rows.read")).isEqualTo(2);
             assertThat(count("tidewater.rows.written")).isEqualTo(1);
             source.append("a", 2L);
-            Eventually.until(job, "the lag shows", () -> registry.get("tidewater.lag").gauge().value() == 1);
+            Eventually.until(
+                    job,
+                    "the lag shows",
+                    () -> registry.get("tidewater.lag").gauge().value() == 1);
             assertThat(health("running")).isEqualTo(1);
             assertThat(health("failed")).isZero();
         }

@@ -1,8 +1,5 @@
 package dev.tidewater.kafka.internal;
 
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import dev.tidewater.PipelineException;
 import java.time.Duration;
 import java.util.ArrayList;
@@ -16,17 +13,20 @@ import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
+import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
 import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
 import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.FenceProducersOptions;
+import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsOptions;
 import org.apache.kafka.clients.admin.ListOffsetsResult;
 import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
 import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
@@ -102,9 +102,12 @@ final class Brokers implements AutoCloseable {
 
     /** What a consumer group has committed, once its open transactions have ended. */
     Map<TopicPartition, Long> groupOffsets(String group) {
-        ListConsumerGroupOffsetsOptions options = new ListConsumerGroupOffsetsOptions().requireStable(true).timeoutMs(timeoutMillis);
+        ListConsumerGroupOffsetsOptions options =
+                new ListConsumerGroupOffsetsOptions().requireStable(true).timeoutMs(timeoutMillis);
         Map<TopicPartition, Long> offsets = new HashMap<>();
-        await(admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(), "reading the offsets of group '" + group + "'")
+        await(
+                        admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(),
+                        "reading the offsets of group '" + group + "'")
                 .forEach((partition, committed) -> {
                     if (committed != null) {
                         offsets.put(partition, committed.offset());
@@ -115,7 +118,9 @@ final class Brokers implements AutoCloseable {
 
     /** Sends offsets to a consumer group, and does not wait. */
     KafkaFuture<Void> sendGroupOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
-        return admin.alterConsumerGroupOffsets(group, offsets, new AlterConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis)).all();
+        return admin.alterConsumerGroupOffsets(
+                        group, offsets, new AlterConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis))
+                .all();
     }
 
     Optional<TopicDescription> find(String topic) {

@@ -1,12 +1,12 @@
 package dev.tidewater.kafka.internal;
 
-import org.jspecify.annotations.Nullable;
 import java.util.HashMap;
 import java.util.Map;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.TopicPartition;
+import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
@@ -37,25 +37,32 @@ final class GroupMirror {
         synchronized (this) {
             last = sent;
         }
-        last.copy().completeOnTimeout(null, SECONDS_FOR_THE_LAST, TimeUnit.SECONDS).join();
+        last.copy()
+                .completeOnTimeout(null, SECONDS_FOR_THE_LAST, TimeUnit.SECONDS)
+                .join();
     }
 
     private synchronized CompletableFuture<Void> sendUnsent() {
         Map<TopicPartition, OffsetAndMetadata> offsets = new HashMap<>();
-        unsent.forEach((split, offset) -> offsets.put(PartitionSplit.partitionOf(split), new OffsetAndMetadata(offset)));
+        unsent.forEach(
+                (split, offset) -> offsets.put(PartitionSplit.partitionOf(split), new OffsetAndMetadata(offset)));
         unsent = Map.of();
         if (offsets.isEmpty()) {
             return CompletableFuture.completedFuture(null);
         }
-        return brokers.sendGroupOffsets(group, offsets).toCompletionStage().toCompletableFuture().handle((done, fault) -> {
-            report(fault);
-            return null;
-        });
+        return brokers.sendGroupOffsets(group, offsets)
+                .toCompletionStage()
+                .toCompletableFuture()
+                .handle((done, fault) -> {
+                    report(fault);
+                    return null;
+                });
     }
 
     private synchronized void report(@Nullable Throwable fault) {
         if (fault != null && !failing) {
-            LOG.warn("Offsets were not mirrored to group '{}', which must have no members: {}", group, fault.toString());
+            LOG.warn(
+                    "Offsets were not mirrored to group '{}', which must have no members: {}", group, fault.toString());
         }
         failing = fault != null;
     }

@@ -1,10 +1,10 @@
 package dev.tidewater.kafka.internal;
 
-import java.time.Instant;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;

@@ -3,12 +3,16 @@ package dev.tidewater.kafka.internal;
 import java.io.Serializable;
 import org.jspecify.annotations.Nullable;
 
-/** 
+/**
  * Which part of each partition to read, and whether Kafka may have deleted some of it.
  *
  * @param mirror the consumer group that is told how far it has been committed
  */
-public record Span(Bound start, @Nullable Bound end, boolean skipsLostOffsets, @Nullable String mirror) implements Serializable {
+public record Span(
+        Bound start,
+        @Nullable Bound end,
+        boolean skipsLostOffsets,
+        @Nullable String mirror) implements Serializable {
     public static final Span EVERYTHING = new Span(new Bound.Earliest(), null, false, null);
 
     public Span {
@@ -37,7 +41,7 @@ public record Span(Bound start, @Nullable Bound end, boolean skipsLostOffsets, @
 
     @Override
     public String toString() {
-        return "from " + start + (end == null ? "" : " to " + end)
-                + (skipsLostOffsets ? ", skipping lost offsets" : "") + (mirror == null ? "" : ", mirrored to group '" + mirror + "'");
+        return "from " + start + (end == null ? "" : " to " + end) + (skipsLostOffsets ? ", skipping lost offsets" : "")
+                + (mirror == null ? "" : ", mirrored to group '" + mirror + "'");
     }
 }

@@ -77,7 +77,8 @@ public final class LagProbe implements AutoCloseable {
         if (enumerator == null) {
             enumerator = source.openEnumerator();
         }
-        boolean isUnclaimed = position.identity().isEmpty() && position.offsets().isEmpty();
+        boolean isUnclaimed =
+                position.identity().isEmpty() && position.offsets().isEmpty();
         Discovery found = enumerator.discover(isUnclaimed ? Optional.empty() : Optional.of(position));
         return OptionalLong.of(
                 found.backlog().stream().mapToLong(SplitRange::length).sum());

@@ -1,8 +1,5 @@
 package dev.tidewater.internal.engine;
 
-import java.util.function.BinaryOperator;
-import java.util.HashMap;
-import java.time.Instant;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
@@ -21,11 +18,14 @@ import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.spi.engine.TaskResult;
+import java.time.Instant;
 import java.util.EnumMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.function.BinaryOperator;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -91,7 +91,8 @@ public final class Ledger implements AutoCloseable {
     /** Where this run goes on from. An overwrite starts afresh, unless it is recovering. */
     public Optional<SourcePosition> resumePoint(Optional<Position> stored) {
         stored.map(Position::source).ifPresent(Marks::requireNotRenamed);
-        return stored.filter(position -> !Marks.isForgotten(position.source())).filter(position ->
+        return stored.filter(position -> !Marks.isForgotten(position.source()))
+                .filter(position ->
                         !pipeline.sink().isOverwrite() || position.owner().equals(runId))
                 .map(Position::source);
     }
@@ -244,8 +245,8 @@ public final class Ledger implements AutoCloseable {
             return position;
         }
         Map<String, Instant> lastTimes = new HashMap<>();
-        results.forEach(result -> result.lastTimes().forEach((split, time) ->
-                lastTimes.merge(split, time, BinaryOperator.maxBy(Instant::compareTo))));
+        results.forEach(result -> result.lastTimes()
+                .forEach((split, time) -> lastTimes.merge(split, time, BinaryOperator.maxBy(Instant::compareTo))));
         return splits.eventTime().advanced(position, lastTimes);
     }
 
@@ -293,7 +294,10 @@ public final class Ledger implements AutoCloseable {
     }
 
     private static List<Staged> staged(List<TaskResult> results) {
-        return results.stream().flatMap(result -> result.staged().stream()).filter(output -> !(output instanceof SideStaged)).toList();
+        return results.stream()
+                .flatMap(result -> result.staged().stream())
+                .filter(output -> !(output instanceof SideStaged))
+                .toList();
     }
 
     private SinkCommitter committer() {

@@ -41,7 +41,9 @@ public final class PositionEditor {
     }
 
     public Optional<Report> show() {
-        return read(pipeline.name()).filter(stored -> !Marks.isForgotten(stored.source())).map(this::report);
+        return read(pipeline.name())
+                .filter(stored -> !Marks.isForgotten(stored.source()))
+                .map(this::report);
     }
 
     public Reset plan(Function<SeekableSource, Source> start, Predicate<String> isMoved) {
@@ -54,7 +56,8 @@ public final class PositionEditor {
         Discovery found = discover(start.apply(source), Optional.empty());
         Map<String, String> identity = new HashMap<>(stored.source().identity());
         boolean isSameSource = found.identity().entrySet().stream()
-                .allMatch(entry -> identity.getOrDefault(entry.getKey(), entry.getValue()).equals(entry.getValue()));
+                .allMatch(entry ->
+                        identity.getOrDefault(entry.getKey(), entry.getValue()).equals(entry.getValue()));
         identity.putAll(found.identity());
         Marks.noteReset(identity);
 
@@ -105,11 +108,14 @@ public final class PositionEditor {
 
     private Report report(Position stored) {
         Map<String, Offset> splits = new TreeMap<>();
-        stored.source().offsets().forEach((split, next) -> splits.put(split, new Offset(split, next, OptionalLong.empty())));
+        stored.source()
+                .offsets()
+                .forEach((split, next) -> splits.put(split, new Offset(split, next, OptionalLong.empty())));
         Optional<String> problem = Optional.empty();
         try {
             Marks.requireNotRenamed(stored.source());
-            for (SplitRange range : discover(pipeline.flow().source(), Optional.of(stored.source())).backlog()) {
+            for (SplitRange range : discover(pipeline.flow().source(), Optional.of(stored.source()))
+                    .backlog()) {
                 String split = range.split().id();
                 splits.put(split, new Offset(split, range.from(), OptionalLong.of(range.length())));
             }
@@ -134,7 +140,8 @@ public final class PositionEditor {
             if (!retries.call(sink::position).equals(stored)) {
                 throw new PositionConflictException();
             }
-            String destination = stored.map(Position::destination).orElseGet(() -> retries.call(sink::ensureDestination));
+            String destination =
+                    stored.map(Position::destination).orElseGet(() -> retries.call(sink::ensureDestination));
             // A transactional sink's claim moves no offset, since its tasks may be committing until they are fenced.
             boolean inTwoSteps = stored.isPresent() && pipeline.sink() instanceof TransactionalSink;
             Position claim = Positions.claimed(stored, inTwoSteps ? stored.get().source() : source, owner, destination);
@@ -155,7 +162,8 @@ public final class PositionEditor {
     private Position requireStored() {
         return read(pipeline.name())
                 .filter(stored -> !Marks.isForgotten(stored.source()))
-                .orElseThrow(() -> failure(pipeline.sink() + " has none. Its first run begins at the source's chosen start."));
+                .orElseThrow(() ->
+                        failure(pipeline.sink() + " has none. Its first run begins at the source's chosen start."));
     }
 
     private Optional<Position> read(String name) {

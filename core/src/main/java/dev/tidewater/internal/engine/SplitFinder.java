@@ -1,7 +1,5 @@
 package dev.tidewater.internal.engine;
 
-import java.util.function.Supplier;
-import java.time.Instant;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
@@ -13,6 +11,7 @@ import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.spi.engine.Assignment;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.HashSet;
@@ -22,6 +21,7 @@ import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.TreeMap;
+import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -133,7 +133,10 @@ public final class SplitFinder implements AutoCloseable {
     }
 
     private List<Assignment> assignNew(Discovery found, @Nullable Map<String, Long> ends) {
-        if (needsClaimedSplits && ends == null && !found.complete() && !found.limits().isEmpty()) {
+        if (needsClaimedSplits
+                && ends == null
+                && !found.complete()
+                && !found.limits().isEmpty()) {
             throw new PipelineException("a stream from " + source + " into a sink that each task commits to cannot keep"
                     + " a table of dead letters exactly once. Send them to a topic, or use run(...) at intervals.");
         }

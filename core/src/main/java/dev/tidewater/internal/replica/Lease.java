@@ -1,12 +1,12 @@
 package dev.tidewater.internal.replica;
 
-import java.util.function.BooleanSupplier;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.LeaseStore;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.UUID;
+import java.util.function.BooleanSupplier;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 

@@ -1,9 +1,5 @@
 package dev.tidewater.spi.engine;
 
-import org.slf4j.LoggerFactory;
-import org.slf4j.Logger;
-import java.util.function.Function;
-import java.util.function.Consumer;
 import dev.tidewater.JobStatus.Health;
 import dev.tidewater.PipelineException;
 import java.time.Duration;
@@ -11,7 +7,11 @@ import java.util.Optional;
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
+import java.util.function.Function;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** How a job's thread ended, for those who wait for it or close it. Thread-safe. */
 public final class Ending {

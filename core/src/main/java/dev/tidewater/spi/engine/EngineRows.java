@@ -44,7 +44,8 @@ public abstract class EngineRows implements Source {
         List<TaskResult> all = new ArrayList<>();
         all.add(new TaskResult(stored.generation(), next, identity, List.of(), Map.of(), Map.of()));
         for (TaskResult result : results) {
-            all.add(new TaskResult(stored.generation(), List.of(), Map.of(), result.staged(), result.counts(), Map.of()));
+            all.add(new TaskResult(
+                    stored.generation(), List.of(), Map.of(), result.staged(), result.counts(), Map.of()));
         }
         coordinator.commit(all);
     }

@@ -1,13 +1,12 @@
 package dev.tidewater.spi.engine;
 
-import dev.tidewater.internal.engine.Activity;
-import java.time.Instant;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
 import dev.tidewater.PipelineException;
 import dev.tidewater.Source;
 import dev.tidewater.column.Batch;
+import dev.tidewater.internal.engine.Activity;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.MemoryBudget;
 import dev.tidewater.internal.engine.Steps;
@@ -23,6 +22,7 @@ import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalWriter;
 import dev.tidewater.spi.TransientException;
 import java.time.Duration;
+import java.time.Instant;
 import java.util.ArrayList;
 import java.util.EnumMap;
 import java.util.HashMap;
@@ -182,7 +182,13 @@ public final class Task implements AutoCloseable {
         if (writer instanceof TransactionalWriter transactional && !unstored.isEmpty()) {
             add(Counter.BYTES_WRITTEN, unlessFenced(() -> transactional.commit(unstored, identity)));
         }
-        TaskResult result = new TaskResult(generation, ranges, Map.copyOf(identity), List.copyOf(staged), Map.copyOf(counts), Map.copyOf(lastTimes));
+        TaskResult result = new TaskResult(
+                generation,
+                ranges,
+                Map.copyOf(identity),
+                List.copyOf(staged),
+                Map.copyOf(counts),
+                Map.copyOf(lastTimes));
         lastTimes.clear();
         counts.clear();
         moved = false;

@@ -1,10 +1,10 @@
 package dev.tidewater.spi.engine;
 
-import java.time.Instant;
 import dev.tidewater.Counter;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.Staged;
 import java.io.Serializable;
+import java.time.Instant;
 import java.util.List;
 import java.util.Map;
 
@@ -21,5 +21,5 @@ public record TaskResult(
         Map<String, String> sourceIdentity,
         List<Staged> staged,
         Map<Counter, Long> counts,
- Map<String, Instant> lastTimes)
+        Map<String, Instant> lastTimes)
         implements Serializable {}

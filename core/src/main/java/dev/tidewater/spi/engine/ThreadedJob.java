@@ -1,21 +1,14 @@
 package dev.tidewater.spi.engine;
 
-import dev.tidewater.JobStatus;
-import java.util.function.Consumer;
 import dev.tidewater.Job;
+import dev.tidewater.JobStatus;
 import dev.tidewater.Pipeline;
-import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import java.time.Duration;
 import java.util.Optional;
-import java.util.concurrent.CountDownLatch;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.atomic.AtomicBoolean;
+import java.util.function.Consumer;
 import java.util.function.Function;
 import java.util.function.Predicate;
-import org.jspecify.annotations.Nullable;
-import org.slf4j.Logger;
-import org.slf4j.LoggerFactory;
 
 /** The job of an engine that coordinates in the caller's JVM: a thread that keeps the JVM alive until the run ends. */
 public final class ThreadedJob implements Job {

@@ -20,19 +20,25 @@ class EventTimeTest {
 
     @Test
     void theSlowestSplitDecides() {
-        assertThat(time.advanced(position(5, 5), Map.of("a", at(50), "b", at(20))).completeThrough()).contains(at(20));
-        assertThat(time.advanced(position(9, 5), Map.of("a", at(90))).completeThrough()).contains(at(20));
+        assertThat(time.advanced(position(5, 5), Map.of("a", at(50), "b", at(20)))
+                        .completeThrough())
+                .contains(at(20));
+        assertThat(time.advanced(position(9, 5), Map.of("a", at(90))).completeThrough())
+                .contains(at(20));
     }
 
     @Test
     void nothingIsCompleteWhileASplitThatIsBehindHasNotBeenRead() {
-        assertThat(time.advanced(position(5, 0), Map.of("a", at(50))).completeThrough()).isEmpty();
+        assertThat(time.advanced(position(5, 0), Map.of("a", at(50))).completeThrough())
+                .isEmpty();
     }
 
     @Test
     void anIdleSplitCountsAsCompleteUpToWhenItWasLastAsked() {
-        assertThat(time.advanced(position(5, 10), Map.of("a", at(50))).completeThrough()).contains(at(50));
-        assertThat(time.advanced(position(15, 10), Map.of("a", at(150))).completeThrough()).contains(at(100));
+        assertThat(time.advanced(position(5, 10), Map.of("a", at(50))).completeThrough())
+                .contains(at(50));
+        assertThat(time.advanced(position(15, 10), Map.of("a", at(150))).completeThrough())
+                .contains(at(100));
     }
 
     @Test

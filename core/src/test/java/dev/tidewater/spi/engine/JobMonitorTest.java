@@ -26,7 +26,9 @@ class JobMonitorTest {
 
         now = now.plus(Duration.ofHours(1));
         assertThat(monitor.status().lag()).isEmpty();
-        assertThat(monitor.status().health()).as("when the trouble is first seen").isEqualTo(Health.RUNNING);
+        assertThat(monitor.status().health())
+                .as("when the trouble is first seen")
+                .isEqualTo(Health.RUNNING);
         now = now.plusSeconds(89);
         assertThat(monitor.status().health()).isEqualTo(Health.RUNNING);
         now = now.plusSeconds(1);

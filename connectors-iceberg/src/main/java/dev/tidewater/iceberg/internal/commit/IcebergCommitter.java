@@ -209,7 +209,8 @@ public final class IcebergCommitter implements SinkCommitter {
                 settings,
                 table,
                 upserter,
-                () -> destination(WritePlan.of(table.metadata(), table.metadata().schema(), null)));
+                () -> destination(
+                        WritePlan.of(table.metadata(), table.metadata().schema(), null)));
     }
 
     private void requireSameTable(String uuid) {

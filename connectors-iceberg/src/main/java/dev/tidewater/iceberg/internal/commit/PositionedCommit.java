@@ -1,11 +1,11 @@
 package dev.tidewater.iceberg.internal.commit;
 
-import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.commit.PositionStore.Stored;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.TransientException;
 import java.util.ArrayList;
 import java.util.HashMap;
@@ -223,7 +223,8 @@ final class PositionedCommit {
         // Iceberg adds up the sizes of single files only, and takes a total from us only if there are none.
         for (List<DataFile> singles : singlesBySpec.values()) {
             if (anyListed) {
-                addManifest.accept(StagedFiles.Listed.write(singles, new Attempts()).manifest());
+                addManifest.accept(
+                        StagedFiles.Listed.write(singles, new Attempts()).manifest());
             } else {
                 singles.forEach(addFile);
             }

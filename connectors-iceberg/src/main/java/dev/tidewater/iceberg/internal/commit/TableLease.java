@@ -12,13 +12,16 @@ public final class TableLease implements LeaseStore {
     public TableLease(TableSettings settings, String pipeline) {
         this.settings = settings;
         table = new PinnedTable(settings);
-        key = "tidewater.lease." + (settings.mode().isMain() ? "" : settings.mode().branch() + ".") + pipeline;
+        key = "tidewater.lease."
+                + (settings.mode().isMain() ? "" : settings.mode().branch() + ".") + pipeline;
     }
 
     @Override
     public Optional<String> read() {
         try {
-            return table.refresh() ? Optional.ofNullable(table.metadata().properties().get(key)) : Optional.empty();
+            return table.refresh()
+                    ? Optional.ofNullable(table.metadata().properties().get(key))
+                    : Optional.empty();
         } catch (RuntimeException e) {
             throw settings.catalog().faults().translate("Cannot read the lease in table " + settings, e);
         }

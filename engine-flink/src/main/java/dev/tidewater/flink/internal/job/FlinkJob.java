@@ -1,15 +1,14 @@
 package dev.tidewater.flink.internal.job;
 
-import dev.tidewater.spi.engine.JobMonitor;
-import java.util.function.Consumer;
+import dev.tidewater.Job;
 import dev.tidewater.JobStatus;
 import dev.tidewater.Pipeline;
-import dev.tidewater.Job;
 import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.flink.internal.job.Report.Phase;
 import dev.tidewater.flink.internal.job.ReportCoordinator.Request;
 import dev.tidewater.spi.engine.Failures;
+import dev.tidewater.spi.engine.JobMonitor;
 import java.time.Duration;
 import java.util.Objects;
 import java.util.Optional;
@@ -20,6 +19,7 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicBoolean;
 import java.util.concurrent.atomic.AtomicReference;
+import java.util.function.Consumer;
 import org.apache.flink.api.common.JobExecutionResult;
 import org.apache.flink.configuration.CheckpointingOptions;
 import org.apache.flink.core.execution.JobClient;

@@ -1,17 +1,12 @@
 package dev.tidewater.flink.internal.job;
 
-import dev.tidewater.Counter;
 import dev.tidewater.RunResult;
 import java.io.Serializable;
 import java.util.Comparator;
-import java.util.EnumMap;
-import java.util.Map;
-import java.util.OptionalLong;
 
 /** What a run has committed, over all its recoveries. */
 public record Report(Phase phase, RunResult progress) implements Serializable {
-    public static final Report NONE =
-            new Report(Phase.SUBMITTED, RunResult.NOTHING);
+    public static final Report NONE = new Report(Phase.SUBMITTED, RunResult.NOTHING);
 
     /** How far a run has come. */
     public enum Phase {

@@ -1,7 +1,7 @@
 package dev.tidewater.flink.internal.job;
 
-import dev.tidewater.Pipeline;
 import dev.tidewater.Job;
+import dev.tidewater.Pipeline;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.core.execution.JobClient;
 

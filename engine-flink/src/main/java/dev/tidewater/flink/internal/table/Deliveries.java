@@ -2,7 +2,6 @@ package dev.tidewater.flink.internal.table;
 
 import dev.tidewater.Counter;
 import dev.tidewater.PipelineException;
-import dev.tidewater.RunResult;
 import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.flink.internal.job.Report.Phase;
 import dev.tidewater.spi.engine.Coordinator;
