@@ -64,6 +64,11 @@ public final class BadRecordException extends PipelineException {
                 getCause());
     }
 
+    /** The same error in the same words, for a split that its message calls by a plainer name than its id. */
+    public BadRecordException inSplit(String id) {
+        return new BadRecordException(String.valueOf(getMessage()), reason, id, offset, getCause());
+    }
+
     /** The same error, as the end of a pipeline's run. */
     public BadRecordException stopping(String pipeline) {
         String message = "Pipeline '" + pipeline + "' stopped at " + (split == null ? "a record: " : "") + getMessage()

@@ -42,7 +42,13 @@ public final class Pipeline implements Serializable {
         this(flow, sink, DEFAULT_COMMIT_INTERVAL, null, null, Map.of());
     }
 
-    private Pipeline(Flow flow, Sink sink, Duration commitInterval, @Nullable Duration retryLimit, @Nullable DeadLetters deadLetters, Map<String, Set<Long>> skips) {
+    private Pipeline(
+            Flow flow,
+            Sink sink,
+            Duration commitInterval,
+            @Nullable Duration retryLimit,
+            @Nullable DeadLetters deadLetters,
+            Map<String, Set<Long>> skips) {
         this.flow = flow;
         this.sink = Objects.requireNonNull(sink, "sink");
         this.commitInterval = commitInterval;
@@ -163,7 +169,8 @@ public final class Pipeline implements Serializable {
     @Override
     public String toString() {
         return flow + "\n  write " + sink + (deadLetters == null ? "" : "\n  " + deadLetters)
-                + (skips.isEmpty() ? "" : "\n  skip " + skips) + "\n  commit every " + Durations.describe(commitInterval);
+                + (skips.isEmpty() ? "" : "\n  skip " + skips) + "\n  commit every "
+                + Durations.describe(commitInterval);
     }
 
     private void requireNoLimit(String what) {

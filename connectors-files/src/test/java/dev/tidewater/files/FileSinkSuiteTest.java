@@ -28,6 +28,11 @@ class FileSinkSuiteTest {
     @Nested
     class CsvOnDisk extends OnDisk {
         @Override
+        protected boolean refusesNull() {
+            return true;
+        }
+
+        @Override
         FileSet at(Path folder) {
             return FileSet.at(folder).format(Csv.withHeader("word string"));
         }

@@ -114,9 +114,11 @@ class DeadLettersTest {
     void aFlatMapThatFailsHalfWayLeavesNoRowOfItsRecord() {
         append("1,2", "3,x,4", "5");
 
-        run(flow.flatMap("n int", row -> () -> Stream.of(row.asString("n").split(","))
-                        .map(part -> row.with("n", Integer.parseInt(part)))
-                        .iterator())
+        run(flow.flatMap(
+                        "n int",
+                        row -> () -> Stream.of(row.asString("n").split(","))
+                                .map(part -> row.with("n", Integer.parseInt(part)))
+                                .iterator())
                 .write(sink)
                 .deadLetters(lake.table(DEAD)));
 
@@ -192,7 +194,8 @@ class DeadLettersTest {
                 });
         for (Mapper<String, String> function : functions) {
             Pipeline pipeline = flow.mapText(function).write(sink).retryFor(Duration.ZERO);
-            assertThatThrownBy(() -> run(pipeline.deadLetters(lake.table(DEAD)))).hasMessageContaining("mapText threw");
+            assertThatThrownBy(() -> run(pipeline.deadLetters(lake.table(DEAD))))
+                    .hasMessageContaining("mapText threw");
         }
         assertThat(tables.rows(DEAD)).isEmpty();
     }

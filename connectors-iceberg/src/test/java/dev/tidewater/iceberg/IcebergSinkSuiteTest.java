@@ -21,6 +21,11 @@ class IcebergSinkSuiteTest extends SinkSuite<IcebergTable> {
     Path directory;
 
     @Override
+    protected boolean refusesNull() {
+        return true;
+    }
+
+    @Override
     protected IcebergTable newSink() {
         String name = "db.words" + names.size();
         IcebergTable sink =

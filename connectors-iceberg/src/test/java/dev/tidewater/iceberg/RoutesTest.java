@@ -75,7 +75,8 @@ class RoutesTest {
         append("a", 0, "ok", "other.table", "../up", "a`b", "", null, "x".repeat(201), "tidewater_routes", "ok");
         assertThatThrownBy(() -> run(to(routes)))
                 .isInstanceOf(BadRecordException.class)
-                .hasMessageContaining("a, offset 1: field 'type' is \"other.table\", which cannot be in a table's name");
+                .hasMessageContaining(
+                        "a, offset 1: field 'type' is \"other.table\", which cannot be in a table's name");
 
         RunResult result = run(to(routes).deadLetters(lake.table("dead.letters")));
 

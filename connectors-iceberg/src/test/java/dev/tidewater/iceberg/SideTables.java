@@ -58,7 +58,9 @@ record SideTables(IcebergCatalog lake) {
     void undoLastCommit(String name) {
         try (CatalogConnection connection = lake.open()) {
             Table table = connection.table(name);
-            table.manageSnapshots().rollbackTo(table.currentSnapshot().parentId()).commit();
+            table.manageSnapshots()
+                    .rollbackTo(table.currentSnapshot().parentId())
+                    .commit();
         }
     }
 }

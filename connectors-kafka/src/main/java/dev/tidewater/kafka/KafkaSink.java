@@ -1,11 +1,14 @@
 package dev.tidewater.kafka;
 
 import dev.tidewater.Format;
+import dev.tidewater.PipelineException;
 import dev.tidewater.kafka.internal.Connection;
 import dev.tidewater.kafka.internal.Destination;
 import dev.tidewater.kafka.internal.KafkaCommitter;
 import dev.tidewater.kafka.internal.MessageLayout;
 import dev.tidewater.kafka.internal.MessageLayout.Part;
+import dev.tidewater.kafka.internal.TopicAppender;
+import dev.tidewater.spi.MessageSink;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.TransactionalSink;
 import java.util.Objects;
@@ -86,6 +89,13 @@ public final class KafkaSink implements TransactionalSink {
     @Override
     public String toString() {
         return "topic '" + topic + "' of " + connection + layout;
+    }
+
+    MessageSink.Appender openAppender() {
+        if (!layout.equals(MessageLayout.DEFAULT)) {
+            throw new PipelineException("Dead letters go to topic '" + topic + "' as they arrived. Give it no format.");
+        }
+        return new TopicAppender(connection, topic);
     }
 
     private KafkaSink with(MessageLayout newLayout) {

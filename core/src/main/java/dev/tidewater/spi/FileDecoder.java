@@ -5,6 +5,7 @@ import dev.tidewater.column.LongColumn;
 import java.io.Closeable;
 import java.io.IOException;
 import java.io.Serializable;
+import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.iceberg.Schema;
 
@@ -28,6 +29,13 @@ public interface FileDecoder extends Serializable {
     /** Starts to read the rows whose offsets are at least {@code from} and below {@code to}. */
     Cursor open(FileInput file, long from, long to) throws IOException;
 
+    /** Takes a bad record whose end is known, so that reading could go on after it. */
+    @FunctionalInterface
+    interface Rejects {
+        /** Returns whether to go on. If not, the cursor throws its error. The text is lent, and has an array. */
+        boolean take(long offset, String reason, ByteBuffer text);
+    }
+
     /** A place in a file, and the batch that was read last. One thread uses it. */
     interface Cursor extends Closeable {
         /**
@@ -37,6 +45,11 @@ public interface FileDecoder extends Serializable {
          * @throws dev.tidewater.BadRecordException naming the file and the place in it
          */
         long next() throws IOException;
+
+        /** The same, offering the bad records that it can pass over. */
+        default long next(Rejects rejects) throws IOException {
+            return next();
+        }
 
         /** The batch's columns, one for each top-level field of the schema. */
         List<Column> columns();

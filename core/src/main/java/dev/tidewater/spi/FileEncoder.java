@@ -24,7 +24,7 @@ public interface FileEncoder extends AutoCloseable {
          * Adds rows.
          *
          * @param memoryLimit the bytes of heap that may still be held when this returns
-         * @throws dev.tidewater.BadRecordException naming the record, the field and the cause
+         * @throws dev.tidewater.BadRecordException naming the record, the field and the cause; no row was then added
          */
         void write(Batch batch, long memoryLimit) throws IOException;
 

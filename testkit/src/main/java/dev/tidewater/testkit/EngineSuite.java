@@ -414,7 +414,7 @@ public abstract class EngineSuite {
                 .isThrownBy(() -> engine().run(scenario.pipeline()))
                 .withMessageStartingWith("Pipeline 'suite' stopped at a, offset 120: field 'n' is \"x\", which is not"
                         + " a long.\nNothing from that offset on was committed. To set such records aside, add"
- + " .deadLetters(table) to the pipeline; to pass over this one, .skip(\"a\", 120L).")
+                        + " .deadLetters(table) to the pipeline; to pass over this one, .skip(\"a\", 120L).")
                 .satisfies(error -> assertThat(error.split()).contains("a"))
                 .satisfies(error -> assertThat(error.offset()).hasValue(120));
         assertThat(sink.offsets(NAME).get("a")).isLessThanOrEqualTo(120).isEqualTo((long)

@@ -63,6 +63,11 @@ public abstract class SinkSuite<S extends Sink> {
         return Optional.empty();
     }
 
+    /** Whether a null word is a bad record to the sink. If not, as by default, one test is reported as skipped. */
+    protected boolean refusesNull() {
+        return false;
+    }
+
     /** The passwords and tokens that the sinks are given, and must not print. */
     protected List<String> secrets() {
         return List.of();
@@ -258,6 +263,24 @@ public abstract class SinkSuite<S extends Sink> {
         }
     }
 
+    @Test
+    protected final void aWriterTakesNothingOfABatchWithABadRecordAndGoesOn() {
+        assumeTrue(refusesNull(), "The suite was given no bad record");
+        S sink = newSink();
+        try (Run run = new Run(sink, PIPELINE);
+                SinkWriter writer = run.openWriter()) {
+            for (String word : List.of("before", "after")) {
+                assertThatThrownBy(() -> writer.write(batch("lost", null, "lost too")))
+                        .isInstanceOfSatisfying(
+                                BadRecordException.class,
+                                error -> assertThat(error.offset()).hasValue(1));
+                writer.write(batch(word));
+            }
+            run.commitAfter(null, writer.flush());
+        }
+        assertThat(read(sink)).containsExactlyInAnyOrder("before", "after");
+    }
+
     private static Optional<String> race(Sink sink, Position from, String word, CountDownLatch ready) {
         try (Run run = new Run(sink, PIPELINE)) {
             List<Staged> staged = run.stage(word);
@@ -281,7 +304,7 @@ public abstract class SinkSuite<S extends Sink> {
                 .isInstanceOf(PositionConflictException.class);
     }
 
-    private static Batch batch(String... words) {
+    private static Batch batch(@Nullable String... words) {
         return Batches.of(
                 SCHEMA,
                 IntStream.range(0, words.length)

@@ -1,8 +1,10 @@
 package dev.tidewater.files.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.FileDecoder;
+import dev.tidewater.spi.RawRecord;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import java.io.IOException;
@@ -43,7 +45,7 @@ public final class FileReader implements SplitReader {
             if (cursor == null) {
                 cursor = decoder.open(inputs.open(split.file()), range.from(), range.to());
             }
-            long next = cursor.next();
+            long next = next(cursor, split.id(), output);
             if (cursor.offsets().size() > 0) {
                 output.emit(new Batch(decoder.schema(), cursor.columns(), split.id(), cursor.offsets()));
                 output.count(Counter.BYTES_READ, cursor.bytesRead());
@@ -65,6 +67,23 @@ public final class FileReader implements SplitReader {
             closeCursor();
         } catch (IOException e) {
             LoggerFactory.getLogger(FileReader.class).warn("A file did not close cleanly", e);
+        }
+    }
+
+    private static long next(FileDecoder.Cursor from, String split, Output output) throws IOException {
+        boolean[] refused = {false};
+        try {
+            return from.next((offset, reason, text) -> {
+                try {
+                    output.reject(new BadRecordException(reason).at(split, offset), new RawRecord(text));
+                } catch (BadRecordException e) {
+                    // The cursor's own error names the line, which is too costly to count for each dead letter.
+                    refused[0] = true;
+                }
+                return !refused[0];
+            });
+        } catch (BadRecordException e) {
+            throw refused[0] ? e.inSplit(split) : e;
         }
     }
 

@@ -1,5 +1,6 @@
 package dev.tidewater.files.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.FileFormat;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.FileEncoder;
@@ -47,13 +48,21 @@ final class StagingWriter implements SinkWriter {
             if (batch.size() == 0) {
                 return;
             }
+            boolean isFirst = file == null;
             if (file == null) {
                 String id = UUID.randomUUID().toString();
                 unflushed.add(plan.layout().staged(id));
                 file = new OpenFile(
                         folder, plan.layout(), id, encoder, plan.options().compression());
             }
-            file.write(batch, memoryLimit.getAsLong());
+            try {
+                file.write(batch, memoryLimit.getAsLong());
+            } catch (BadRecordException e) {
+                if (isFirst) {
+                    dropEmptyFile(file);
+                }
+                throw e;
+            }
             if (file.estimatedBytes() >= plan.options().targetBytes()) {
                 finishFile();
             }
@@ -90,6 +99,12 @@ final class StagingWriter implements SinkWriter {
         }
     }
 
+    private void dropEmptyFile(OpenFile empty) throws IOException {
+        file = null;
+        empty.abandon();
+        folder.delete(List.of(unflushed.remove(unflushed.size() - 1)));
+    }
+
     private void finishFile() throws IOException {
         if (file != null) {
             finished.add(file.finish());
@@ -102,6 +117,9 @@ final class StagingWriter implements SinkWriter {
             try {
                 step.run();
                 return;
+            } catch (BadRecordException e) {
+                // The file has taken nothing of the batch.
+                throw e;
             } catch (IOException e) {
                 failure = folder.fault(e);
             } catch (RuntimeException e) {

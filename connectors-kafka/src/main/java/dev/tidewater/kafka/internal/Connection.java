@@ -162,6 +162,13 @@ public final class Connection implements Serializable {
         }
     }
 
+    /** The size above which a producer with these defaults refuses a message. */
+    long largestRequest(Map<String, String> defaults) {
+        String size = String.valueOf(configuration(defaults).get("max.request.size"));
+        // Anything else is a config provider's reference, which only the client resolves.
+        return size.trim().matches("\\d{1,18}") ? Long.parseLong(size.trim()) : Long.MAX_VALUE;
+    }
+
     /** An interrupted client would throw from its {@code close()}. */
     static void closeDespiteInterrupt(Runnable close) {
         boolean interrupted = Thread.interrupted();

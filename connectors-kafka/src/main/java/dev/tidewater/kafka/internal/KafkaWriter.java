@@ -1,5 +1,6 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.PositionConflictException;
@@ -23,6 +24,7 @@ final class KafkaWriter implements TransactionalWriter {
 
     private final Factory spec;
     private final MessageWriter messages;
+    private final long largestRequest;
     private final PositionRecords records;
     private final Brokers brokers;
     private final SinkTopics topics;
@@ -43,6 +45,7 @@ final class KafkaWriter implements TransactionalWriter {
         Destination destination = spec.destination();
         this.spec = spec;
         this.messages = new MessageWriter(destination.topic(), spec.facts(), spec.layout(), spec.input(), memoryLimit);
+        this.largestRequest = destination.connection().largestRequest(messages.producerDefaults());
         this.records = new PositionRecords(destination.positionsTopic());
         this.brokers = new Brokers(destination.connection());
         this.topics = new SinkTopics(destination, brokers);
@@ -113,11 +116,21 @@ final class KafkaWriter implements TransactionalWriter {
     }
 
     private int send(Batch batch, @Nullable Envelopes envelopes) {
+        if (failure != null) {
+            throw failure;
+        }
+        List<MessageWriter.Outgoing> prepared;
+        try {
+            prepared = messages.prepare(batch, envelopes, largestRequest);
+        } catch (RuntimeException e) {
+            failure = e instanceof BadRecordException ? null : e;
+            throw e;
+        }
         return step(() -> {
             if (!sender().inTransaction()) {
                 begunNanos = System.nanoTime();
             }
-            return messages.write(batch, envelopes, sender());
+            return messages.send(prepared, batch.split(), sender());
         });
     }
 

@@ -6,6 +6,7 @@ import dev.tidewater.column.Batch;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.concurrent.Future;
@@ -65,30 +66,50 @@ final class MessageWriter {
         return taken;
     }
 
-    /** Sends the rows, with the tombstones that lay between them in the source, and returns the number of those. */
-    int write(Batch batch, @Nullable Envelopes envelopes, Sender sender) {
+    /** A message that has passed every check that can be made before it is sent. */
+    record Outgoing(ProducerRecord<byte[], byte[]> message, long size, long offset, boolean isRelayedTombstone) {}
+
+    /**
+     * Makes messages of the rows, and of the tombstones that lay between them in the source. It sends nothing, so a bad
+     * record leaves the transaction as it was.
+     */
+    List<Outgoing> prepare(Batch batch, @Nullable Envelopes envelopes, long largestRequest) {
         List<ConsumerRecord<ByteBuffer, ByteBuffer>> origins =
                 relays && envelopes instanceof Messages messages ? messages.inOrder() : List.of();
         spreadPartition = (spreadPartition + 1) % facts.partitions();
-        int tombstones = 0;
+        Preparation prepared = new Preparation(batch.split(), largestRequest);
         int next = 0;
         if (batch.size() > 0) {
             BytesColumn values = columns.load(batch);
             for (int row = 0; row < batch.size(); row++) {
                 long offset = batch.offsets().get(row);
                 while (next < origins.size() && origins.get(next).offset() < offset) {
-                    tombstones += relayIfTombstone(origins.get(next++), batch.split(), sender);
+                    relayIfTombstone(origins.get(next++), prepared);
                 }
                 boolean known = next < origins.size() && origins.get(next).offset() == offset;
                 try {
-                    send(message(row, MessageColumns.bytes(values, row), known ? origins.get(next) : null), sender);
+                    prepared.add(
+                            message(row, MessageColumns.bytes(values, row), known ? origins.get(next) : null),
+                            offset,
+                            false);
                 } catch (BadRecordException e) {
-                    throw e.at(batch.split(), offset);
+                    prepared.bad.add(e.at(batch.split(), offset));
                 }
             }
         }
         while (next < origins.size()) {
-            tombstones += relayIfTombstone(origins.get(next++), batch.split(), sender);
+            relayIfTombstone(origins.get(next++), prepared);
+        }
+        BadRecordException.throwIfAny(prepared.bad);
+        return prepared.messages;
+    }
+
+    /** Sends prepared messages, and returns how many of them are relayed tombstones. */
+    int send(List<Outgoing> messages, String split, Sender sender) {
+        int tombstones = 0;
+        for (Outgoing outgoing : messages) {
+            send(outgoing, split, sender);
+            tombstones += outgoing.isRelayedTombstone() ? 1 : 0;
         }
         return tombstones;
     }
@@ -111,29 +132,22 @@ final class MessageWriter {
     }
 
     /** A tombstone has no columns, so it cannot follow rows whose key or partition comes from one. */
-    private int relayIfTombstone(ConsumerRecord<ByteBuffer, ByteBuffer> origin, String split, Sender sender) {
+    private void relayIfTombstone(ConsumerRecord<ByteBuffer, ByteBuffer> origin, Preparation prepared) {
         if (origin.value() != null || columns.hasKey() || columns.hasPartition()) {
-            return 0;
+            return;
         }
         int partition = origin.partition() % facts.partitions();
         Iterable<Header> headers = columns.hasHeaders() ? null : origin.headers();
-        try {
-            send(new ProducerRecord<>(topic, partition, timestampOf(origin), keyOf(origin), null, headers), sender);
-        } catch (BadRecordException e) {
-            throw e.at(split, origin.offset());
-        }
-        return 1;
+        prepared.add(
+                new ProducerRecord<>(topic, partition, timestampOf(origin), keyOf(origin), null, headers),
+                origin.offset(),
+                true);
     }
 
-    private void send(ProducerRecord<byte[], byte[]> message, Sender sender) {
-        if (facts.compacted() && message.key() == null) {
-            throw new BadRecordException("the message has no key, which the compacted topic '" + topic + "' needs");
-        }
-        long size = (long) length(message.key()) + length(message.value());
-        bytes += size;
-        for (Header header : message.headers().toArray()) {
-            size += header.key().length() + length(header.value());
-        }
+    private void send(Outgoing outgoing, String split, Sender sender) {
+        ProducerRecord<byte[], byte[]> message = outgoing.message();
+        long size = outgoing.size();
+        bytes += (long) length(message.key()) + length(message.value());
         sender.begin();
         Future<RecordMetadata> answer = sender.send(message);
         // The producer refuses a message at once, and the broker only one that is larger than a batch.
@@ -145,12 +159,15 @@ final class MessageWriter {
             sender.await(answer);
         } catch (PipelineException e) {
             if (e.getCause() instanceof RecordTooLargeException refusal) {
-                throw new BadRecordException("the message has " + size + " bytes, which is too large for topic '"
-                        + topic + "' or its producer (see max.message.bytes and max.request.size): "
-                        + refusal.getMessage());
+                throw tooLarge(size, String.valueOf(refusal.getMessage())).at(split, outgoing.offset());
             }
             throw e;
         }
+    }
+
+    private BadRecordException tooLarge(long size, String detail) {
+        return new BadRecordException("the message has " + size + " bytes, which is too large for topic '" + topic
+                + "' or its producer (see max.message.bytes and max.request.size): " + detail);
     }
 
     private static byte @Nullable [] keyOf(ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
@@ -169,5 +186,33 @@ final class MessageWriter {
 
     private static int length(byte @Nullable [] bytes) {
         return bytes == null ? 0 : bytes.length;
+    }
+
+    /** The messages of one batch, and its bad records. */
+    private final class Preparation {
+        final List<Outgoing> messages = new ArrayList<>();
+        final List<BadRecordException> bad = new ArrayList<>();
+        private final String split;
+        private final long largestRequest;
+
+        Preparation(String split, long largestRequest) {
+            this.split = split;
+            this.largestRequest = largestRequest;
+        }
+
+        void add(ProducerRecord<byte[], byte[]> message, long offset, boolean isRelayedTombstone) {
+            long size = (long) length(message.key()) + length(message.value());
+            for (Header header : message.headers().toArray()) {
+                size += header.key().length() + length(header.value());
+            }
+            if (facts.compacted() && message.key() == null) {
+                String reason = "the message has no key, which the compacted topic '" + topic + "' needs";
+                bad.add(new BadRecordException(reason).at(split, offset));
+            } else if (size > largestRequest) {
+                bad.add(tooLarge(size, "the producer takes " + largestRequest).at(split, offset));
+            } else {
+                messages.add(new Outgoing(message, size, offset, isRelayedTombstone));
+            }
+        }
     }
 }

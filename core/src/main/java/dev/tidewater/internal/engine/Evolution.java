@@ -1,11 +1,14 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
+import dev.tidewater.DeadLetters;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
@@ -16,6 +19,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -29,6 +33,7 @@ public final class Evolution {
     private static final long LEAST_SAMPLED_PER_SPLIT = 100;
     private static final long USUAL_SAMPLE = 100_000;
 
+    private final Pipeline pipeline;
     private final Flow flow;
     private final @Nullable EvolvingSource source;
     private final Retries retries;
@@ -46,6 +51,7 @@ public final class Evolution {
     public record Plan(Flow flow, Discovery found) {}
 
     public Evolution(Pipeline pipeline, Retries retries) {
+        this.pipeline = pipeline;
         this.flow = pipeline.flow();
         this.retries = retries;
         source = isNeeded(flow) && flow.source() instanceof EvolvingSource evolving
@@ -152,8 +158,9 @@ public final class Evolution {
         });
     }
 
-    private static final class Remaining implements SplitReader.Output {
+    private final class Remaining implements SplitReader.Output {
         final Map<String, Long> ends = new HashMap<>();
+        private long bearable = pipeline.deadLetters().map(DeadLetters::burst).orElse(0L);
 
         Remaining(List<SplitRange> ranges) {
             ranges.forEach(range -> ends.put(range.split().id(), range.to()));
@@ -161,6 +168,15 @@ public final class Evolution {
 
         @Override
         public void emit(Batch batch) {}
+
+        // Those that pass here are met again, and dealt with, once a record has given the first columns.
+        @Override
+        public void reject(BadRecordException error, @Nullable Envelope envelope) {
+            Set<Long> skipped = pipeline.skips().getOrDefault(error.split().orElse(""), Set.of());
+            if (!skipped.contains(error.offset().orElse(-1)) && --bearable < 0) {
+                throw error;
+            }
+        }
 
         @Override
         public void advance(String split, long nextOffset) {

@@ -164,7 +164,8 @@ public final class Rejections implements AutoCloseable {
             if (rejected.add(offset)) {
                 rowsRefusedBySink += step.equals(WRITING) ? rows : 0;
                 Batch source = Objects.requireNonNull(read);
-                Envelope message = envelopes == null ? null : envelopes.at(offset).orElse(null);
+                Envelope message =
+                        envelopes == null ? null : envelopes.at(offset).orElse(null);
                 Letter.Payload payload = message == null ? Letter.Payload.ROW : Letter.Payload.RAW;
                 send(error, step, message, payload, () -> RowJson.of(source, firstRowOf(source, offset)));
             }
@@ -238,7 +239,9 @@ public final class Rejections implements AutoCloseable {
     }
 
     private String describeLast() {
-        return last == null ? "" : "The latest is " + last.split() + ", offset " + last.offset() + ": " + last.cause() + ". ";
+        return last == null
+                ? ""
+                : "The latest is " + last.split() + ", offset " + last.offset() + ": " + last.cause() + ". ";
     }
 
     private boolean skip(String split, long offset) {

@@ -74,9 +74,9 @@ record StoredLetter(Batch batch, int row) implements Envelope {
         ListColumn lists = (ListColumn) column("headers");
         List<Column> pair = ((StructColumn) lists.elements()).fields();
         return IntStream.range(lists.start(row), lists.end(row))
-                .mapToObj(i -> new Header(
-                        String.valueOf(JavaValues.get(pair.get(0), i)),
-                        ByteBuffers.toByteArray((ByteBuffer) JavaValues.get(pair.get(1), i))))
+                .mapToObj(i ->
+                        new Header(String.valueOf(JavaValues.get(pair.get(0), i)), ByteBuffers.toByteArray((ByteBuffer)
+                                JavaValues.get(pair.get(1), i))))
                 .toList();
     }
 

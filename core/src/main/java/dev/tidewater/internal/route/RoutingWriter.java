@@ -95,7 +95,8 @@ public final class RoutingWriter implements SinkWriter {
         }
     }
 
-    // No table can give rows back. So a bad record is thrown only before the first has taken any, and else set aside here.
+    // No table can give rows back. So a bad record is thrown only before the first has taken any, and else set aside
+    // here.
     private void route(Batch batch, @Nullable Envelopes envelopes) {
         Lane lane = lanes.computeIfAbsent(new Shape(batch.schema()), unused -> new Lane(batch.schema()));
         List<Router.Group> groups = lane.router.group(batch, envelopes);
@@ -154,7 +155,8 @@ public final class RoutingWriter implements SinkWriter {
         SideWriter table(Router.Group group) {
             return tables.computeIfAbsent(group.table(), name -> {
                 writers++;
-                return new SideWriter(routing.side(name), anchor, schema, () -> memoryLimit.getAsLong() / Math.max(1, writers));
+                return new SideWriter(
+                        routing.side(name), anchor, schema, () -> memoryLimit.getAsLong() / Math.max(1, writers));
             });
         }
     }

@@ -61,7 +61,8 @@ final class OffsetRanges implements Serializable {
     }
 
     boolean overlaps(OffsetRanges other) {
-        return !where(other, offset -> contains(offset) && other.contains(offset)).isEmpty();
+        return !where(other, offset -> contains(offset) && other.contains(offset))
+                .isEmpty();
     }
 
     OffsetRanges plus(OffsetRanges other) {

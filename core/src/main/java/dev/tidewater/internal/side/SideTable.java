@@ -92,7 +92,8 @@ final class SideTable implements AutoCloseable {
             if (unsettled == null) {
                 Optional<Position> stored = committer.position();
                 if (refused != null && stored.equals(refused.expected())) {
-                    throw new PipelineException(side.sink() + " refused a commit, although its position has not changed.");
+                    throw new PipelineException(
+                            side.sink() + " refused a commit, although its position has not changed.");
                 }
                 Optional<Position> ours = stored.filter(position -> counts(position, anchor));
                 long generation = ours.map(Position::generation).orElse(0L);
@@ -103,8 +104,8 @@ final class SideTable implements AutoCloseable {
                 }
                 marks.replaceAll((split, held) ->
                         held.minus(OffsetRanges.between(Long.MIN_VALUE, floors.of(split, generation))));
-                output.forEach(
-                        staged -> staged.written().forEach((split, more) -> marks.merge(split, more, OffsetRanges::plus)));
+                output.forEach(staged ->
+                        staged.written().forEach((split, more) -> marks.merge(split, more, OffsetRanges::plus)));
                 unsettled = new Attempt(stored, positionOf(marks, anchor));
             }
             Attempt attempt = unsettled;

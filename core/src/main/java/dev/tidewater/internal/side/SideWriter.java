@@ -16,7 +16,8 @@ import org.apache.iceberg.Schema;
 
 /** One task's rows of one schema for one side table. It knows which of them the table holds already. */
 public final class SideWriter implements AutoCloseable {
-    // Up to here, marks name each dead letter. So a record that fails only when it is read again is not taken for stored.
+    // Up to here, marks name each dead letter. So a record that fails only when it is read again is not taken for
+    // stored.
     private static final int MOST_SINGLE_OFFSETS = 2000;
 
     private final Side side;
@@ -62,8 +63,7 @@ public final class SideWriter implements AutoCloseable {
         }
         if (rows.size() > 0) {
             writer.write(rows);
-            writtenOf(rows.split())
-                    .span(rows.offsets().get(0), rows.offsets().get(rows.size() - 1));
+            writtenOf(rows.split()).span(rows.offsets().get(0), rows.offsets().get(rows.size() - 1));
         }
     }
 

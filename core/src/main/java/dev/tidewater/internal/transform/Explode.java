@@ -29,7 +29,8 @@ import org.jspecify.annotations.Nullable;
 public record Explode(String column, boolean outer) implements Transform {
     private static final long PIECE_BYTES = 4 << 20;
     private static final long MOST_BYTES_KEPT_WHOLE = 64 << 20;
-    private static final String TOO_LARGE = "its rows would take over 64 MiB, which is the most for one record where there are dead letters";
+    private static final String TOO_LARGE =
+            "its rows would take over 64 MiB, which is the most for one record where there are dead letters";
 
     public Explode {
         Objects.requireNonNull(column, "column");
@@ -116,14 +117,16 @@ public record Explode(String column, boolean outer) implements Transform {
         }
 
         /** Hands over each piece that is full, and returns the rest. Where there are rejects, no record is cut. */
-        private Batch explode(Batch input, long pieceBytes, Consumer<Batch> full, @Nullable Consumer<BadRecordException> rejects) {
+        private Batch explode(
+                Batch input, long pieceBytes, Consumer<Batch> full, @Nullable Consumer<BadRecordException> rejects) {
             RepeatedColumn runs = (RepeatedColumn) input.columns().get(index);
             long bytes = begin();
             int recordEnd = 0;
             for (int row = 0; row < input.size(); row++) {
                 if (rejects != null && row == recordEnd) {
                     long recordBytes = 0;
-                    while (recordEnd < input.size() && input.offsets().get(recordEnd) == input.offsets().get(row)) {
+                    while (recordEnd < input.size()
+                            && input.offsets().get(recordEnd) == input.offsets().get(row)) {
                         recordBytes += copiedBytes(input, recordEnd) * (runs.end(recordEnd) - runs.start(recordEnd));
                         recordEnd++;
                     }
