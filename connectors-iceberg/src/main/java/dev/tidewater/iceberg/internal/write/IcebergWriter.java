@@ -44,9 +44,7 @@ final class IcebergWriter implements SinkWriter {
     public void write(Batch batch) {
         beginStep();
         try {
-            List<Column> columns = match.arrange(batch);
-            RequiredValues.check(match.fileSchema().columns(), columns, batch);
-            requireMatches(columns, batch);
+            List<Column> columns = checked(batch);
             long budget = budget();
             router.write(columns, batch, budget);
             if (router.crowds(budget / 2)) {
@@ -60,6 +58,11 @@ final class IcebergWriter implements SinkWriter {
         } catch (RuntimeException e) {
             throw fail(e);
         }
+    }
+
+    @Override
+    public void check(Batch batch) {
+        checked(batch);
     }
 
     @Override
@@ -86,6 +89,13 @@ final class IcebergWriter implements SinkWriter {
             router.close();
             files.close();
         }
+    }
+
+    private List<Column> checked(Batch batch) {
+        List<Column> columns = match.arrange(batch);
+        RequiredValues.check(match.fileSchema().columns(), columns, batch);
+        requireMatches(columns, batch);
+        return columns;
     }
 
     private void requireMatches(List<Column> columns, Batch batch) {
