@@ -14,6 +14,7 @@ import dev.tidewater.kafka.internal.Study;
 import dev.tidewater.kafka.internal.TopicSelection;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.Lanes;
+import dev.tidewater.spi.MessageSink;
 import dev.tidewater.spi.SeekableSource;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SplitEnumerator;
@@ -44,7 +45,7 @@ import org.jspecify.annotations.Nullable;
  * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
  * its beginning. An {@code endAt} method makes the stream end by itself.
  */
-public final class KafkaTopics implements EvolvingSource, SeekableSource, TransactionalSink {
+public final class KafkaTopics implements EvolvingSource, SeekableSource, TransactionalSink, MessageSink {
     private static final long serialVersionUID = 1L;
     private static final String COLUMN_PREFIX = "kafka_";
     private static final long SAMPLE = 10_000;
@@ -253,6 +254,11 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
     @Override
     public SinkCommitter openPositions(String pipeline) {
         return sink().openPositions(pipeline);
+    }
+
+    @Override
+    public Appender openAppender() {
+        return sink().openAppender();
     }
 
     /**
