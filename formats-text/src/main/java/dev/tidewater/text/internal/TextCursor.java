@@ -8,6 +8,7 @@ import dev.tidewater.spi.FileDecoder;
 import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.value.Utf8;
 import java.io.IOException;
+import java.nio.ByteBuffer;
 import java.util.List;
 
 /** Decodes the records that start in a range of a file's bytes. A row's offset is that of its first byte. */
@@ -31,6 +32,11 @@ final class TextCursor implements FileDecoder.Cursor {
 
     @Override
     public long next() throws IOException {
+        return next((offset, reason, text) -> false);
+    }
+
+    @Override
+    public long next(FileDecoder.Rejects rejects) throws IOException {
         if (!started) {
             started = true;
             hasRecord = pieces.firstRecord(from, to);
@@ -43,12 +49,12 @@ final class TextCursor implements FileDecoder.Cursor {
                 && pieces.offset() - first < FileDecoder.BATCH_BYTES) {
             try {
                 decoder.decode(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
+                offsets.append(pieces.offset());
             } catch (BadRecordException e) {
-                throw pieces.bad(explain(e.reason()));
+                reject(explain(e.reason()), rejects);
             } catch (OutgrownSchemaException e) {
-                throw pieces.bad(InferredFiles.advice(e));
+                reject(InferredFiles.advice(e), rejects);
             }
-            offsets.append(pieces.offset());
             hasRecord = pieces.nextRecord(to);
         }
         bytesRead = pieces.offset() - first;
@@ -78,6 +84,13 @@ final class TextCursor implements FileDecoder.Cursor {
     @Override
     public void close() throws IOException {
         pieces.close();
+    }
+
+    private void reject(String reason, FileDecoder.Rejects rejects) throws IOException {
+        ByteBuffer text = ByteBuffer.wrap(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
+        if (!rejects.take(pieces.offset(), reason, text)) {
+            throw pieces.bad(reason);
+        }
     }
 
     private String explain(String reason) {
