@@ -11,16 +11,16 @@ DELETE FROM `golden`.`_tidewater_changes`
 DELETE FROM `golden`.`_tidewater_positions` WHERE table_id = '*'
 DELETE FROM `golden`.`_tidewater_positions` WHERE table_id = '*' AND destination <> '*'
 DELETE FROM `golden`.`t`
-DELETE FROM `golden`.`t` WHERE (LEFT(CAST(`name` AS BINARY), 1) = X'61' OR `version` IS NOT NULL AND (`version` IS NULL OR `version` NOT IN (2)))
-DELETE `golden`.`t` FROM `golden`.`t` JOIN `golden`.`_tidewater_changes` _tidewater_s ON `golden`.`t`.`id` = _tidewater_s.`id` WHERE _tidewater_s.`_tidewater_step` = 1
+DELETE FROM `golden`.`t` WHERE (LEFT(CAST(`name` AS BINARY), 1) = UNHEX('61') OR `version` IS NOT NULL AND (`version` IS NULL OR `version` NOT IN (2)))
+DELETE t FROM `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 1
 DROP DATABASE `golden`
 DROP TABLE IF EXISTS `golden`.`_tidewater_stage_*`
 DROP TABLE `golden`.`t`
 DROP TABLE `golden`.`types`
 INSERT INTO `golden`.`_tidewater_positions` (table_id, pipeline_id, table_name, pipeline, changes) VALUES ('*', '*', '*', '*', 0) ON DUPLICATE KEY UPDATE changes = changes + 1
 INSERT INTO `golden`.`t` (`id`, `version`, `name`, `photo`, `seen`) SELECT `id`, `version`, `name`, `photo`, `seen` FROM `golden`.`_tidewater_stage_*`
-INSERT INTO `golden`.`t` (`id`, `version`, `seen`) SELECT _tidewater_s.`id`, _tidewater_s.`version`, _tidewater_s.`seen` FROM `golden`.`_tidewater_changes` _tidewater_s LEFT JOIN `golden`.`t` ON `golden`.`t`.`id` = _tidewater_s.`id` WHERE _tidewater_s.`_tidewater_step` = 0 AND `golden`.`t`.`id` IS NULL
-INSERT INTO `golden`.`t` (`id`, `version`, `seen`, `gone`) SELECT _tidewater_s.`id`, _tidewater_s.`version`, _tidewater_s.`seen`, 0 FROM `golden`.`_tidewater_changes` _tidewater_s LEFT JOIN `golden`.`t` ON `golden`.`t`.`id` = _tidewater_s.`id` WHERE _tidewater_s.`_tidewater_step` = 0 AND `golden`.`t`.`id` IS NULL
+INSERT INTO `golden`.`t` (`id`, `version`, `seen`) SELECT s.`id`, s.`version`, s.`seen` FROM `golden`.`_tidewater_changes` s LEFT JOIN `golden`.`t` t ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 0 AND t.`id` IS NULL
+INSERT INTO `golden`.`t` (`id`, `version`, `seen`, `gone`) SELECT s.`id`, s.`version`, s.`seen`, 0 FROM `golden`.`_tidewater_changes` s LEFT JOIN `golden`.`t` t ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 0 AND t.`id` IS NULL
 LOAD DATA LOCAL INFILE 'rows.gz' INTO TABLE `golden`.`_tidewater_stage_*` CHARACTER SET utf8mb4 (`id`, `version`, `name`, @b3, `seen`) SET `photo` = FROM_BASE64(@b3)
 LOAD DATA LOCAL INFILE 'rows.lz4' INTO TABLE `golden`.`_tidewater_changes` CHARACTER SET utf8mb4 (`id`, `version`, `name`, @b3, `seen`, `_tidewater_step`) SET `photo` = FROM_BASE64(@b3)
 LOAD DATA LOCAL INFILE 'rows.lz4' INTO TABLE `golden`.`_tidewater_stage_*` CHARACTER SET utf8mb4 (`id`, `version`, `name`, @b3, `seen`) SET `photo` = FROM_BASE64(@b3)
@@ -40,13 +40,14 @@ SELECT SCHEMA_NAME FROM information_schema.SCHEMATA
 SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'golden'
 SELECT `a`, `b` * 1E0, `c`, `d`, `e`, `f`, `g`, `h`, `i`, `e` FROM `golden`.`types` WHERE `e` >= '2020-01-01' AND `e` < '2020-01-02' ORDER BY 10
 SELECT `id` FROM (SELECT id FROM golden.t ) AS q LIMIT 5
-SELECT `id`, `name`, `seen`, `id` FROM `golden`.`t` WHERE `id` >= 1 AND `id` < 2 AND `name` IN ('a') AND CAST(`name` AS BINARY) IN (X'61') AND `seen` IS NOT NULL AND `seen` < '2026-01-01 00:00:00' ORDER BY 4
+SELECT `id`, `name`, `seen`, `id` FROM `golden`.`t` WHERE `id` >= 1 AND `id` < 2 AND `name` IN ('a') AND CAST(`name` AS BINARY) IN (UNHEX('61')) AND `seen` IS NOT NULL AND `seen` < '2026-01-01 00:00:00' ORDER BY 4
 SELECT progress, holders FROM `golden`.`_tidewater_positions` WHERE table_id = '*' AND pipeline_id = '*' AND progress IS NOT NULL
 SET NAMES utf8mb4
 START TRANSACTION
 UPDATE `golden`.`_tidewater_positions` SET destination = '*', progress = '*', holders = '*' WHERE table_id = '*' AND pipeline_id = '*'
-UPDATE `golden`.`t` JOIN `golden`.`_tidewater_changes` _tidewater_s ON `golden`.`t`.`id` = _tidewater_s.`id` SET `golden`.`t`.`version` = _tidewater_s.`version`, `golden`.`t`.`gone` = 1 WHERE _tidewater_s.`_tidewater_step` = 1 AND (`golden`.`t`.`version` IS NULL OR `golden`.`t`.`version` <= _tidewater_s.`version`)
-UPDATE `golden`.`t` JOIN `golden`.`_tidewater_changes` _tidewater_s ON `golden`.`t`.`id` = _tidewater_s.`id` SET `golden`.`t`.`version` = _tidewater_s.`version`, `golden`.`t`.`seen` = _tidewater_s.`seen` WHERE _tidewater_s.`_tidewater_step` = 0
-UPDATE `golden`.`t` JOIN `golden`.`_tidewater_changes` _tidewater_s ON `golden`.`t`.`id` = _tidewater_s.`id` SET `golden`.`t`.`version` = _tidewater_s.`version`, `golden`.`t`.`seen` = _tidewater_s.`seen`, `golden`.`t`.`gone` = 0 WHERE _tidewater_s.`_tidewater_step` = 0 AND (`golden`.`t`.`version` IS NULL OR `golden`.`t`.`version` <= _tidewater_s.`version`)
+UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`gone` = 1 WHERE s.`_tidewater_step` = 1 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
+UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`seen` = s.`seen` WHERE s.`_tidewater_step` = 0
+UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`seen` = s.`seen`, t.`gone` = 0 WHERE s.`_tidewater_step` = 0 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
+USE `golden`
 set autocommit=true
 set sql_select_limit=18446744073709551615,sql_mode='STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY'

@@ -69,7 +69,8 @@ class SourceTest {
                 Pipeline.named("first").read(STORE.table(MIXED)).select("s").limit(2);
 
         assertThat(ENGINE.run(flow.write(MemorySink.create())).rowsRead()).isEqualTo(1);
-        assertThat(flow.toString()).contains("columns s, d, where `s` IN ('a') AND CAST(`s` AS BINARY) IN (X'61')");
+        assertThat(flow.toString())
+                .contains("columns s, d, where `s` IN ('a') AND CAST(`s` AS BINARY) IN (UNHEX('61'))");
         assertThat(read(first)).containsExactly(List.of("a"), List.of("A"));
         assertThat(first.pushedDown().source().toString()).contains("columns s, limit 2");
         assertThat(read(Pipeline.named("late")

@@ -25,7 +25,6 @@ public final class Session implements AutoCloseable {
     private static final String CONNECTION_STATES = "08";
     // Too many connections, shutdown, lock time-out, deadlock, a leaf out of reach, a partition without a master.
     private static final Set<Integer> PASSING_ERRORS = Set.of(1040, 1053, 1205, 1213, 1735, 1777);
-    private static final int NO_SUCH_TABLE = 1146;
 
     private final Server server;
     private final String subject;
@@ -128,10 +127,6 @@ public final class Session implements AutoCloseable {
         boolean mayPass = PASSING_ERRORS.contains(cause.getErrorCode())
                 || String.valueOf(cause.getSQLState()).startsWith(CONNECTION_STATES);
         return mayPass ? new TransientException(message, cause) : new PipelineException(message, cause);
-    }
-
-    public static boolean isMissingTable(PipelineException failure) {
-        return failure.getCause() instanceof SQLException cause && cause.getErrorCode() == NO_SUCH_TABLE;
     }
 
     @Override

@@ -150,7 +150,7 @@ public record SqlFilter(String sql, boolean isExact) implements Serializable {
             case DATE, TIME, TIMESTAMP -> temporal(type, ((Number) value).longValue());
             case STRING ->
                 column.kind() == StoredColumn.Kind.TEXT && column.collation().startsWith("utf8")
-                        ? Optional.of("X'" + HexFormat.of().formatHex(utf8(value)) + "'")
+                        ? Optional.of("UNHEX('" + HexFormat.of().formatHex(utf8(value)) + "')")
                         : Optional.empty();
             default -> Optional.empty();
         };

@@ -2,7 +2,6 @@ package dev.tidewater.singlestore.internal.write;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
-import dev.tidewater.PipelineException;
 import dev.tidewater.singlestore.internal.sql.Session;
 import dev.tidewater.singlestore.internal.sql.Sql;
 import dev.tidewater.singlestore.internal.sql.StoredTable;
@@ -42,7 +41,7 @@ public final class Positions {
 
     /** Deletes every pipeline's position for a table that is gone. */
     public static void forget(Session session, TableName table) {
-        if (StoredTable.identity(session, table.sibling(TABLE)).isPresent()) {
+        if (exists(session, table)) {
             session.run("DELETE FROM " + table.sibling(TABLE).sql() + ofTable(table));
         }
     }
@@ -55,7 +54,7 @@ public final class Positions {
     }
 
     void ensureTable() {
-        if (StoredTable.identity(session, table.sibling(TABLE)).isEmpty()) {
+        if (!exists(session, table)) {
             session.run("CREATE ROWSTORE TABLE IF NOT EXISTS " + own() + " (table_id CHAR(32) NOT NULL,"
                     + " pipeline_id CHAR(32) NOT NULL, table_name" + TEXT + ", pipeline" + TEXT + ", destination" + TEXT
                     + ", progress" + TEXT + ", holders" + TEXT + ", changes BIGINT NOT NULL,"
@@ -70,14 +69,7 @@ public final class Positions {
 
     /** Reads the row outside any transaction. */
     Optional<Position> read() {
-        try {
-            return select().map(Entry::position);
-        } catch (PipelineException e) {
-            if (Session.isMissingTable(e)) {
-                return Optional.empty();
-            }
-            throw e;
-        }
+        return exists(session, table) ? select().map(Entry::position) : Optional.empty();
     }
 
     /** Holds the row until the open transaction ends, and reads it. */
@@ -103,6 +95,10 @@ public final class Positions {
     PositionConflictException conflict() {
         session.rollBack();
         return new PositionConflictException();
+    }
+
+    private static boolean exists(Session session, TableName table) {
+        return StoredTable.identity(session, table.sibling(TABLE)).isPresent();
     }
 
     private Optional<Entry> select() {

@@ -14,10 +14,9 @@ import java.util.stream.Collectors;
 import java.util.stream.IntStream;
 import org.jspecify.annotations.Nullable;
 
-/** The statements that apply staged changes to the table. None assigns a key. */
+/** The statements that apply staged changes, called {@code s}, to the table, called {@code t}. None assigns a key. */
 final class UpsertStatements {
     private static final String STEP = StoredTable.OWN_PREFIX + "step";
-    private static final String STAGED = StoredTable.OWN_PREFIX + "s";
 
     private final LoadPlan plan;
     private final TableName stage;
@@ -36,6 +35,11 @@ final class UpsertStatements {
         stage = plan.target().name().sibling(StoredTable.OWN_PREFIX + "changes");
     }
 
+    /** The target of a delete by join is looked up in the session's database, even if it is an alias. */
+    String useDatabase() {
+        return "USE " + Sql.name(stage.database());
+    }
+
     /** Only its session sees the table, and it ends with that. */
     String createStage() {
         return "CREATE ROWSTORE TEMPORARY TABLE " + stage.sql() + " (" + plan.columnDefinitions() + ", "
@@ -52,14 +56,14 @@ final class UpsertStatements {
 
     /** Applies the changes of one step, all of which have this effect. */
     List<String> apply(Change.Effect effect, int step) {
-        String ofStep = " WHERE " + STAGED + "." + Sql.name(STEP) + " = " + step;
+        String ofStep = " WHERE s." + Sql.name(STEP) + " = " + step;
         String sameKey = keys.stream()
                 .mapToObj(key -> stored(key) + " = " + staged(key))
                 .collect(Collectors.joining(" AND ", " ON ", ""));
-        String joined = table + " JOIN " + stage.sql() + " " + STAGED + sameKey;
+        String joined = table + " t JOIN " + stage.sql() + " s" + sameKey;
         String where = ofStep + (effect.ordered() ? " AND " + isNotOutranked() : "");
         if (effect.action() == Change.Action.DELETE) {
-            return List.of("DELETE " + table + " FROM " + joined + where);
+            return List.of("DELETE t FROM " + joined + where);
         }
         boolean sets = effect.action() == Change.Action.SET;
         // A marked row takes the order of its delete, so that an older change cannot bring it back.
@@ -71,15 +75,15 @@ final class UpsertStatements {
                 .filter(field -> !keys.get(field))
                 .forEach(field -> assignments.add(stored(field) + " = " + staged(field)));
         if (softDeleteColumn != null) {
-            assignments.add(table + "." + Sql.name(softDeleteColumn) + " = " + (sets ? 0 : 1));
+            assignments.add("t." + Sql.name(softDeleteColumn) + " = " + (sets ? 0 : 1));
         }
         List<String> statements = new ArrayList<>();
         if (!assignments.isEmpty()) {
             statements.add("UPDATE " + joined + " SET " + String.join(", ", assignments) + where);
         }
         if (sets) {
-            statements.add(insert(given) + " FROM " + stage.sql() + " " + STAGED + " LEFT JOIN " + table + sameKey
-                    + ofStep + " AND " + stored(keys.nextSetBit(0)) + " IS NULL");
+            statements.add(insert(given) + " FROM " + stage.sql() + " s LEFT JOIN " + table + " t" + sameKey + ofStep
+                    + " AND " + stored(keys.nextSetBit(0)) + " IS NULL");
         }
         return statements;
     }
@@ -103,11 +107,11 @@ final class UpsertStatements {
     }
 
     private String stored(int field) {
-        return table + "." + name(field);
+        return "t." + name(field);
     }
 
     private String staged(int field) {
-        return STAGED + "." + name(field);
+        return "s." + name(field);
     }
 
     private String name(int field) {

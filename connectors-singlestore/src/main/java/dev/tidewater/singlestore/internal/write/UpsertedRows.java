@@ -149,6 +149,7 @@ final class UpsertedRows implements Rows {
     private void apply() {
         // Creating a table would commit an open transaction.
         if (!hasStage) {
+            session.run(statements.useDatabase());
             session.run(statements.createStage());
             hasStage = true;
         }
