@@ -1,6 +1,7 @@
 package dev.tidewater;
 
 import dev.tidewater.internal.transform.Cast;
+import dev.tidewater.internal.transform.ChangeSteps;
 import dev.tidewater.internal.transform.Drop;
 import dev.tidewater.internal.transform.Explode;
 import dev.tidewater.internal.transform.Filter;
@@ -15,12 +16,16 @@ import dev.tidewater.internal.transform.PushDown;
 import dev.tidewater.internal.transform.Rename;
 import dev.tidewater.internal.transform.Select;
 import dev.tidewater.internal.transform.WithColumn;
+import dev.tidewater.spi.ChangeSource;
+import dev.tidewater.spi.Changes;
+import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.PushDownSource;
 import java.io.PrintStream;
 import java.io.Serializable;
 import java.nio.charset.StandardCharsets;
 import java.util.List;
 import java.util.Objects;
+import java.util.Set;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 
@@ -268,11 +273,32 @@ public final class Flow implements Serializable {
 
     /** The flow as one run's tasks get it: pushed down, and with lookups that they share with no other run. */
     Flow forNewRun() {
-        Flow pushed = pushedDown();
-        return new Flow(
-                name,
-                pushed.source,
-                pushed.transforms.stream().map(LookupJoin::forNewRun).toList());
+        return pushedDown().withFreshLookups();
+    }
+
+    /** As {@link #forNewRun()}, with steps that keep changes whole if the sink upserts. */
+    Flow forNewRun(Sink sink) {
+        if (sink.upserting().isEmpty()) {
+            return forNewRun();
+        }
+        if (source instanceof Limited limited) {
+            if (transforms.isEmpty()) {
+                return new Flow(name, new Limited(limited.flow().forNewRun(sink), limited.rows()), transforms);
+            }
+            if (origin() instanceof ChangeSource || new Changes(origin().schema()).arePresent()) {
+                throw new PipelineException("On the way to a sink that upserts, limit must be the last step.");
+            }
+        }
+        Set<String> metadata = source instanceof ChangeSource changes ? changes.metadataColumns() : Set.of();
+        ChangeSteps steps = ChangeSteps.of(withFreshLookups().transforms, sink, metadata);
+        Source changing = source instanceof ChangeSource changes ? changes.forUpserts(steps) : source;
+        // Nothing is pushed down to changes: a row that no longer matches must still come, to delete its key.
+        boolean evolves = changing instanceof EvolvingSource evolving && evolving.evolves();
+        return evolves || steps.meetChanges(changing.schema()) ? new Flow(name, changing, List.of(steps)) : forNewRun();
+    }
+
+    private Flow withFreshLookups() {
+        return new Flow(name, source, transforms.stream().map(LookupJoin::forNewRun).toList());
     }
 
     /** The plan so far, a line for each step. It shows what is pushed down, if the source's schema can be had. */

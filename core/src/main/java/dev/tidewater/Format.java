@@ -55,6 +55,16 @@ public interface Format extends Serializable {
         return Optional.empty();
     }
 
+    /**
+     * For a format whose messages are {@linkplain dev.tidewater.spi.Changes changes}, the same for a sink that upserts.
+     * It is empty for a format of plain rows, whose source then sees to tombstones.
+     *
+     * @param tombstones whether a message without a value deletes its key
+     */
+    default Optional<Format> forUpserts(boolean tombstones) {
+        return Optional.empty();
+    }
+
     /** The same format for messages' keys, where that makes a difference, as it does to a registry. */
     default Format forKeys() {
         return this;

@@ -59,6 +59,13 @@ public final class Changes {
         unchanged = find(input, UNCHANGED, true);
     }
 
+    /** The columns as a source declares them, with ids that are yet to be assigned. */
+    public static List<Types.NestedField> fields(boolean withUnchanged) {
+        Types.NestedField kind = Types.NestedField.optional(0, KIND, Types.StringType.get());
+        Type names = Types.ListType.ofOptional(2, Types.StringType.get());
+        return withUnchanged ? List.of(kind, Types.NestedField.optional(1, UNCHANGED, names)) : List.of(kind);
+    }
+
     /** Whether a top-level column is one of the two. */
     public static boolean isReserved(String column) {
         return column.equals(KIND) || column.equals(UNCHANGED);

@@ -31,6 +31,10 @@ final class ColumnRef extends Expression {
         return location.field();
     }
 
+    boolean isTopLevel() {
+        return path.size() == 1;
+    }
+
     @Override
     Column evaluate(Rows rows) {
         List<Integer> indexes = location.indexes();

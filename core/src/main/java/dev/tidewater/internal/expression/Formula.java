@@ -10,6 +10,7 @@ import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /** An expression that was checked against a schema, ready to run on one thread. */
 public final class Formula {
@@ -61,6 +62,16 @@ public final class Formula {
     /** Whether the result is a column of the input, or a field of a struct in it, as it is. */
     public boolean isColumn() {
         return root instanceof ColumnRef;
+    }
+
+    /** The name of the top-level column that is the result as it is, if one is. */
+    public @Nullable String wholeColumn() {
+        return root instanceof ColumnRef column && column.isTopLevel() ? column.field().name() : null;
+    }
+
+    /** The expression as it was written. */
+    public String text() {
+        return text;
     }
 
     /** Returns a value for each row. The column may be one of the batch's, and is valid until the next call. */

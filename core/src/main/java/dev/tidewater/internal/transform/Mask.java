@@ -33,6 +33,10 @@ public final class Mask implements Transform {
         this.key = key.clone();
     }
 
+    String column() {
+        return column;
+    }
+
     @Override
     public Stage bind(Schema input) {
         List<Types.NestedField> fields = new ArrayList<>(input.columns());

@@ -36,6 +36,10 @@ final class Projection implements Stage {
         this.schema = schemaOf(items.stream().map(SelectItem::field).toList());
     }
 
+    List<SelectItem> items() {
+        return items;
+    }
+
     @Override
     public Schema schema() {
         return schema;
