@@ -11,7 +11,9 @@ import dev.tidewater.kafka.internal.KafkaReader;
 import dev.tidewater.kafka.internal.MessageLayout;
 import dev.tidewater.kafka.internal.Span;
 import dev.tidewater.kafka.internal.Study;
+import dev.tidewater.kafka.internal.Tombstones;
 import dev.tidewater.kafka.internal.TopicSelection;
+import dev.tidewater.spi.ChangeSource;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.MessageSink;
@@ -21,6 +23,7 @@ import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.TransactionalSink;
+import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -28,6 +31,8 @@ import java.util.Locale;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -45,7 +50,7 @@ import org.jspecify.annotations.Nullable;
  * its first run only: later runs resume from the position in the sink, and a partition that is new by then is read from
  * its beginning. An {@code endAt} method makes the stream end by itself.
  */
-public final class KafkaTopics implements EvolvingSource, SeekableSource, TransactionalSink, MessageSink {
+public final class KafkaTopics implements EvolvingSource, ChangeSource, SeekableSource, TransactionalSink, MessageSink {
     private static final long serialVersionUID = 1L;
     private static final String COLUMN_PREFIX = "kafka_";
     private static final long SAMPLE = 10_000;
@@ -56,22 +61,19 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
     private final @Nullable Format format;
     private final List<ExtraColumn> extras;
     private final Span span;
+    private final Deletes deletes;
     private final @Nullable Lanes lanes;
     // What a coordinator has learned. Without one, the first messages are sampled once.
     private final @Nullable Map<String, String> learned;
     private volatile @Nullable Decoding decoding;
 
-    KafkaTopics(Connection connection, TopicSelection topics) {
-        this(connection, topics, null, List.of(), Span.EVERYTHING);
+    /** What becomes of tombstones on the way to a sink that upserts. */
+    private record Deletes(boolean ignored, @Nullable Format keyFormat) implements Serializable {
+        static final Deletes DEFAULT = new Deletes(false, null);
     }
 
-    private KafkaTopics(
-            Connection connection,
-            TopicSelection topics,
-            @Nullable Format format,
-            List<ExtraColumn> extras,
-            Span span) {
-        this(connection, topics, format, extras, span, null, null);
+    KafkaTopics(Connection connection, TopicSelection topics) {
+        this(connection, topics, null, List.of(), Span.EVERYTHING, Deletes.DEFAULT);
     }
 
     private KafkaTopics(
@@ -80,8 +82,20 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
             @Nullable Format format,
             List<ExtraColumn> extras,
             Span span,
+            Deletes deletes) {
+        this(connection, topics, format, extras, span, deletes, null, null);
+    }
+
+    private KafkaTopics(
+            Connection connection,
+            TopicSelection topics,
+            @Nullable Format format,
+            List<ExtraColumn> extras,
+            Span span,
+            Deletes deletes,
             @Nullable Lanes lanes,
             @Nullable Map<String, String> learned) {
+        this.deletes = deletes;
         this.lanes = lanes;
         this.learned = learned;
         this.connection = connection;
@@ -91,9 +105,26 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
         this.span = span;
     }
 
-    /** How a message's value becomes a row, or a row a value. A message without a value, a tombstone, gives no row. */
+    /**
+     * How a message's value becomes a row, or a row a value. A message without a value, a tombstone, deletes its key's
+     * row from a sink that upserts, and gives no row to any other.
+     */
     public KafkaTopics format(Format valueFormat) {
-        return new KafkaTopics(connection, topics, Objects.requireNonNull(valueFormat), extras, span);
+        return new KafkaTopics(connection, topics, Objects.requireNonNull(valueFormat), extras, span, deletes);
+    }
+
+    /**
+     * How a message's key gives the columns of the upsert key, by which a tombstone deletes. By default that is the format
+     * given to {@link #withKey(Format)}, or else a JSON object, plain text for one column, or a key of the values' registry.
+     * A message whose key does not give its own row's upsert key is a bad record.
+     */
+    public KafkaTopics keyFormat(Format keyFormat) {
+        return new KafkaTopics(connection, topics, format, extras, span, new Deletes(deletes.ignored(), keyFormat.forKeys()));
+    }
+
+    /** Lets no tombstone delete a row from a sink that upserts. Messages' keys then need not be the upsert key. */
+    public KafkaTopics ignoreTombstones() {
+        return new KafkaTopics(connection, topics, format, extras, span, new Deletes(true, deletes.keyFormat()));
     }
 
     /** Adds the key as {@code kafka_key string}. A key that is not UTF-8 is a bad record. */
@@ -283,12 +314,32 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
 
     @Override
     public EvolvingSource inLanes(Lanes newLanes) {
-        return new KafkaTopics(connection, topics, format, extras, span, newLanes, learned);
+        Format routed = format instanceof Tombstones tombstones ? tombstones.in(newLanes) : format;
+        return new KafkaTopics(connection, topics, routed, extras, span, deletes, newLanes, learned);
+    }
+
+    @Override
+    public KafkaTopics forUpserts(KeyColumns key) {
+        Format values = requireFormat();
+        Optional<Format> changes = values.forUpserts(!deletes.ignored());
+        if (changes.isPresent() && deletes.keyFormat() != null) {
+            throw new PipelineException(values + " reads the messages' keys itself, so keyFormat(...) does not apply.");
+        }
+        Format keys = deletes.keyFormat();
+        for (ExtraColumn extra : extras) {
+            keys = keys == null && extra instanceof ExtraColumn.DecodedKey decoded ? decoded.format() : keys;
+        }
+        return format(changes.orElse(deletes.ignored() ? values : new Tombstones(values, keys, extras, key, false)));
+    }
+
+    @Override
+    public Set<String> metadataColumns() {
+        return extras.stream().map(ExtraColumn::name).collect(Collectors.toSet());
     }
 
     @Override
     public EvolvingSource knowing(Map<String, String> identity) {
-        return new KafkaTopics(connection, topics, format, extras, span, lanes, Map.copyOf(identity));
+        return new KafkaTopics(connection, topics, format, extras, span, deletes, lanes, Map.copyOf(identity));
     }
 
     @Override
@@ -314,6 +365,9 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
         if (!span.equals(Span.EVERYTHING)) {
             parts.add(span.toString());
         }
+        if (!deletes.equals(Deletes.DEFAULT)) {
+            parts.add(deletes.ignored() ? "ignoring tombstones" : "keyed as " + deletes.keyFormat());
+        }
         return String.join(", ", parts);
     }
 
@@ -324,6 +378,10 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
         if (!extras.isEmpty() || !span.equals(Span.EVERYTHING)) {
             throw new PipelineException("The options withKey, withMetadata, startAt, endAt and skipLostOffsets are for"
                     + " reading, and " + topics + " is a sink. For a key, use keyFrom(column).");
+        }
+        if (!deletes.equals(Deletes.DEFAULT)) {
+            throw new PipelineException("The options keyFormat and ignoreTombstones are for reading, and " + topics
+                    + " is a sink. For a key, use keyFrom(format).");
         }
         KafkaSink sink = new KafkaSink(connection, named.names().get(0), MessageLayout.DEFAULT);
         return format == null ? sink : sink.format(format);
@@ -361,10 +419,10 @@ public final class KafkaTopics implements EvolvingSource, SeekableSource, Transa
         }
         List<ExtraColumn> more = new ArrayList<>(extras);
         more.add(extra);
-        return new KafkaTopics(connection, topics, format, List.copyOf(more), span);
+        return new KafkaTopics(connection, topics, format, List.copyOf(more), span, deletes);
     }
 
     private KafkaTopics with(Span newSpan) {
-        return new KafkaTopics(connection, topics, format, extras, newSpan);
+        return new KafkaTopics(connection, topics, format, extras, newSpan, deletes);
     }
 }

@@ -64,7 +64,7 @@ final class BatchBuilder {
         ByteBuffer value = message.value();
         bytes += Math.max(0, message.serializedKeySize());
         if (value == null) {
-            if (!takesRows || !decoder.decodeTombstone(envelope)) {
+            if (!decoder.decodeTombstone(envelope)) {
                 tombstones++;
                 return;
             }
