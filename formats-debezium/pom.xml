@@ -18,5 +18,25 @@
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-core</artifactId>
     </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-text</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-registry</artifactId>
+    </dependency>
+    <!-- Only Debezium.avro needs it. -->
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-avro</artifactId>
+      <optional>true</optional>
+    </dependency>
+
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-local-services</artifactId>
+      <scope>test</scope>
+    </dependency>
   </dependencies>
 </project>
