@@ -147,7 +147,7 @@ public final class Pipeline implements Serializable {
 
     /** The pipeline as an engine runs it once: {@linkplain Flow#pushedDown() pushed down}, and with fresh lookups. */
     public Pipeline forNewRun() {
-        return new Pipeline(flow.forNewRun(), sink, commitInterval, retryLimit, deadLetters, skips);
+        return new Pipeline(flow.forNewRun(sink), sink, commitInterval, retryLimit, deadLetters, skips);
     }
 
     /** Where the rows go. */
