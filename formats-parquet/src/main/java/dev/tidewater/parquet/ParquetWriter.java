@@ -7,6 +7,7 @@ import dev.tidewater.parquet.internal.RowGroupBuffer;
 import dev.tidewater.parquet.internal.Workspace;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
 import org.apache.iceberg.io.OutputFile;
@@ -23,12 +24,15 @@ public final class ParquetWriter {
     private final FileSchema schema;
     private final Workspace workspace;
     private final FileAssembler assembler;
+    // The value of the first field, if the columns leave it out.
+    private final @Nullable String constant;
     private @Nullable RowGroupBuffer rowGroup;
     private @Nullable RuntimeException failure;
     // Also set while a step runs, so that a step cut short by an Error leaves the writer unusable.
     private boolean closed;
 
-    ParquetWriter(OutputFile file, FileSchema schema, Workspace workspace) {
+    ParquetWriter(OutputFile file, FileSchema schema, Workspace workspace, @Nullable String constant) {
+        this.constant = constant;
         this.file = file;
         this.schema = schema;
         this.workspace = workspace;
@@ -44,14 +48,15 @@ public final class ParquetWriter {
     public void write(List<Column> columns, int from, int to) {
         beginStep();
         try {
-            schema.checkColumnCount(columns);
+            List<Column> fields = constant == null ? columns : withPlaceholder(columns);
+            schema.checkColumnCount(fields);
             Objects.checkFromToIndex(from, to, columns.get(0).size());
             int next = from;
             while (next < to) {
                 if (rowGroup == null) {
-                    rowGroup = new RowGroupBuffer(schema, workspace);
+                    rowGroup = new RowGroupBuffer(schema, workspace, constant);
                 }
-                next = rowGroup.append(columns, next, to);
+                next = rowGroup.append(fields, next, to);
                 if (rowGroup.isFull()) {
                     writeRowGroup();
                 }
@@ -103,6 +108,13 @@ public final class ParquetWriter {
         closed = true;
         rowGroup = null;
         assembler.abandon();
+    }
+
+    // Leaves find their columns by index, and the constant one never looks.
+    private static List<Column> withPlaceholder(List<Column> columns) {
+        List<Column> fields = new ArrayList<>(columns);
+        fields.add(0, columns.get(0));
+        return fields;
     }
 
     private void writeRowGroup() throws IOException {

@@ -35,7 +35,15 @@ public final class ParquetWriterFactory implements AutoCloseable {
 
     /** Returns a writer for a file that does not exist yet. It is created when the first row group is flushed. */
     public ParquetWriter create(OutputFile file) {
-        return new ParquetWriter(file, schema, workspace);
+        return new ParquetWriter(file, schema, workspace, null);
+    }
+
+    /**
+     * The same for a file whose first field is a required string with one value in all rows, as a file of position
+     * deletes has. That field then costs nothing for each row, and the columns that are written leave it out.
+     */
+    public ParquetWriter create(OutputFile file, String firstField) {
+        return new ParquetWriter(file, schema, workspace, firstField);
     }
 
     /** Frees the compressor's native memory. Finish or abort the writers first. */

@@ -70,16 +70,42 @@ final class Chunk {
             // Closing takes the scratch buffers, so it waits until this page is out of them.
             closeDictionary();
         }
-        pages.add(sealed);
-        page.storedBytes = sealed.length;
-        summary.add(page);
-        index.add(page, rows);
+        keep(sealed, page, rows);
         plainBytes += pageBytes;
         leaf.history.pageStored(
                 pageBytes,
                 header.getCompressed_page_size()
                         + leaf.history.likelyDictionaryBytes(usedEntryBytes - entryBytesBefore));
         values.clear(workspace.usualCapacity());
+    }
+
+    /** Adds a page without levels, all of whose rows have this one value. So must those of every other page. */
+    void addRun(Values value, int rows) throws IOException {
+        if (dictionary == null) {
+            dictionary = new BinaryDictionary();
+            dictionary.encode(value, workspace.ints(1), Integer.MAX_VALUE);
+            usedEntries = 1;
+            usedEntryBytes = dictionary.entries.size;
+        }
+        Summary page = new Summary(leaf);
+        page.values = rows;
+        value.summarize(page);
+        Bytes body = workspace.page;
+        body.size = 0;
+        int width = RunLengthEncoder.widthOf(0);
+        body.write(width);
+        RunLengthEncoder.run(0, rows, width, body);
+        PageHeader header = new PageHeader(PageType.DATA_PAGE, 0, 0)
+                .setData_page_header(new DataPageHeader(rows, Encoding.PLAIN_DICTIONARY, Encoding.RLE, Encoding.RLE));
+        keep(seal(header, body.array, 0, body.size), page, rows);
+        dictionaryEncodedPages++;
+    }
+
+    private void keep(byte[] sealed, Summary page, int rows) {
+        pages.add(sealed);
+        page.storedBytes = sealed.length;
+        summary.add(page);
+        index.add(page, rows);
     }
 
     // Appends the values to the workspace's page as dictionary ids, or leaves it as it was and returns false.

@@ -1,11 +1,13 @@
 package dev.tidewater.parquet.internal;
 
 import dev.tidewater.column.Column;
+import dev.tidewater.column.JavaValues;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
 import java.io.IOException;
 import java.util.Arrays;
 import java.util.List;
+import org.apache.iceberg.types.Types;
 
 /** Takes one leaf's values and levels out of rows, and cuts them into pages that end where rows do. */
 final class ColumnWriter {
@@ -20,6 +22,8 @@ final class ColumnWriter {
     // During a call, the columns from the top-level one down to the leaf.
     private final Column[] path;
     private int pageRows;
+    // Whether the values hold just one, which stands for every row.
+    private boolean isConstant;
 
     ColumnWriter(Leaf leaf, Workspace workspace) {
         this.leaf = leaf;
@@ -30,7 +34,25 @@ final class ColumnWriter {
         this.path = new Column[leaf.steps.length];
     }
 
+    /** Makes this the value of all rows, whatever columns are given. */
+    void repeat(String value) {
+        if (leaf.maxDefinition > 0 || path.length > 1 || !leaf.type.equals(Types.StringType.get())) {
+            throw new IllegalArgumentException(
+                    "'" + leaf.name + "' is not a required string, so it cannot be constant");
+        }
+        Column single = Column.of(leaf.type);
+        JavaValues.append(single, value);
+        values.append(single, 0, 1);
+        isConstant = true;
+    }
+
     void append(List<Column> columns, int from, int to) throws IOException {
+        if (isConstant) {
+            for (pageRows += to - from; pageRows >= settings.pageRows; pageRows -= settings.pageRows) {
+                chunk.addRun(values, settings.pageRows);
+            }
+            return;
+        }
         Column source = findPath(columns, to);
         int start = from;
         while (start < to) {
@@ -48,7 +70,9 @@ final class ColumnWriter {
     }
 
     Chunk finish() throws IOException {
-        if (pageRows > 0) {
+        if (pageRows > 0 && isConstant) {
+            chunk.addRun(values, pageRows);
+        } else if (pageRows > 0) {
             endPage();
         }
         chunk.finish();

@@ -4,6 +4,7 @@ import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
 import java.io.IOException;
 import java.util.List;
+import org.jspecify.annotations.Nullable;
 
 /** The rows of a file that are not written yet. */
 public final class RowGroupBuffer {
@@ -16,12 +17,15 @@ public final class RowGroupBuffer {
     // The size that is held against the table's row group size.
     private long size;
 
-    /** Creates an empty row group. */
-    public RowGroupBuffer(FileSchema schema, Workspace workspace) {
+    /** Creates an empty row group, whose first field may have a constant value. */
+    public RowGroupBuffer(FileSchema schema, Workspace workspace, @Nullable String constant) {
         this.settings = workspace.settings;
         this.writers = new ColumnWriter[schema.leaves.size()];
         for (int i = 0; i < writers.length; i++) {
             writers[i] = new ColumnWriter(schema.leaves.get(i), workspace);
+        }
+        if (constant != null) {
+            writers[0].repeat(constant);
         }
     }
 
