@@ -1,7 +1,5 @@
 package dev.tidewater.iceberg.internal.upsert;
 
-import dev.tidewater.column.BytesColumn;
-import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.parquet.ParquetFile;
 import dev.tidewater.parquet.ParquetOptions;
@@ -9,7 +7,6 @@ import dev.tidewater.parquet.ParquetWriter;
 import dev.tidewater.parquet.ParquetWriterFactory;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.nio.charset.StandardCharsets;
 import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
@@ -24,18 +21,16 @@ import org.apache.iceberg.MetricsConfig;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
-import org.apache.iceberg.StructLike;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.deletes.DVFileWriter;
 import org.apache.iceberg.io.OutputFileFactory;
-import org.apache.iceberg.types.Types;
 
 /** Writes all deleted rows of each data file, old and new: to a file of its own on version 2, and to a vector on 3. */
 final class DeleteWriter {
     private static final Schema POSITIONS =
             new Schema(MetadataColumns.DELETE_FILE_PATH, MetadataColumns.DELETE_FILE_POS);
-    private static final int BATCH_ROWS = 1024;
+    private static final int BATCH_ROWS = 4096;
 
     private DeleteWriter() {}
 
@@ -69,23 +64,18 @@ final class DeleteWriter {
 
     private static DeleteFile writePositions(LiveFile file, ParquetWriterFactory parquet, TableView view) {
         String location = view.table().locationProvider().newDataLocation(UUID.randomUUID() + "-deletes.parquet");
-        byte[] path = file.file.location().getBytes(StandardCharsets.UTF_8);
-        BytesColumn paths = (BytesColumn) Column.of(Types.StringType.get());
         LongColumn positions = new LongColumn();
-        ParquetWriter writer = parquet.create(view.table().io().newOutputFile(location));
+        ParquetWriter writer = parquet.create(view.table().io().newOutputFile(location), file.file.location());
         ParquetFile finished;
         try {
-            BitSet deleted = file.deleted;
+            BitSet deleted = file.deleted();
             int position = deleted.nextSetBit(0);
             while (position >= 0) {
                 positions.clear();
                 for (; position >= 0 && positions.size() < BATCH_ROWS; position = deleted.nextSetBit(position + 1)) {
                     positions.append(position);
                 }
-                while (paths.size() < positions.size()) {
-                    paths.append(path, 0, path.length);
-                }
-                writer.write(List.of(paths, positions), 0, positions.size());
+                writer.write(List.of(positions), 0, positions.size());
             }
             finished = writer.finish();
         } catch (RuntimeException e) {
@@ -113,9 +103,7 @@ final class DeleteWriter {
         try (vectors) {
             for (LiveFile file : files) {
                 PartitionSpec spec = view.metadata().spec(file.file.specId());
-                StructLike partition = file.file.partition();
-                String location = file.file.location();
-                file.deleted.stream().forEach(position -> vectors.delete(location, position, spec, partition));
+                vectors.delete(file.file.location(), file.vector(), spec, file.file.partition());
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

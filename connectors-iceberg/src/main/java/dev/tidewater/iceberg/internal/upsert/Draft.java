@@ -5,7 +5,6 @@ import dev.tidewater.iceberg.internal.write.StagedFiles;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.BitSet;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
@@ -75,11 +74,9 @@ final class Draft implements AutoCloseable {
 
     void deleteRow(long place) {
         LiveFile file = index.files.holding(place);
-        if (file.deletedBefore == null) {
-            file.deletedBefore = (BitSet) file.deleted.clone();
+        if (file.delete(LiveFile.positionOf(place))) {
             touched.add(file);
         }
-        file.deleted.set(LiveFile.positionOf(place));
     }
 
     /** Must come before a key's entry is replaced. */
@@ -120,7 +117,7 @@ final class Draft implements AutoCloseable {
                 deletes.add(merged);
             }
             file.deletes = deletes;
-            file.deletedBefore = null;
+            file.keepDeletes();
             if (!file.hasLiveRows()) {
                 index.files.remove(file);
             }
@@ -131,10 +128,7 @@ final class Draft implements AutoCloseable {
 
     /** Leaves the index as it was before. */
     void takeBack() {
-        for (LiveFile file : touched) {
-            file.deleted = Objects.requireNonNull(file.deletedBefore);
-            file.deletedBefore = null;
-        }
+        touched.forEach(LiveFile::takeDeletesBack);
         added.forEach(index.files::remove);
         undo.restore(index.keys);
     }

@@ -1,5 +1,6 @@
 package dev.tidewater.iceberg.internal.upsert;
 
+import dev.tidewater.column.BytesColumn;
 import java.util.concurrent.locks.ReentrantLock;
 import java.util.function.Consumer;
 import java.util.function.Supplier;
@@ -8,10 +9,12 @@ import org.jspecify.annotations.Nullable;
 /** A map from whole keys to entries, whose latest entries are in the heap, and the rest on disk. */
 final class KeyIndex implements AutoCloseable {
     private static final int FILTER_GROWTH = 4;
+    private static final int LOOK_AHEAD = 64;
 
     private final IndexMemory memory;
     // Another index's thread may move this one to disk, while its own is not using it.
     private final ReentrantLock lock = new ReentrantLock();
+    private final int[] hashes = new int[LOOK_AHEAD];
     private KeyTable table = new KeyTable();
     private long accounted;
     private @Nullable KeyStore store;
@@ -38,6 +41,18 @@ final class KeyIndex implements AutoCloseable {
     /** Whether writing to disk has failed, so that it can only be closed. */
     boolean isBroken() {
         return failure != null;
+    }
+
+    /** For a caller who goes through these keys in order: at some rows, it fetches the next keys into the CPU's cache. */
+    void lookAhead(BytesColumn keys, int row) {
+        if (row % LOOK_AHEAD == 0) {
+            int count = Math.min(LOOK_AHEAD, keys.size() - row);
+            Slice key = new Slice();
+            for (int i = 0; i < count; i++) {
+                hashes[i] = key.view(keys, row + i).hash();
+            }
+            table.warm(hashes, count);
+        }
     }
 
     /** An unknown key has an empty entry. */

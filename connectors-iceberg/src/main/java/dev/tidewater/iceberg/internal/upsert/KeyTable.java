@@ -21,11 +21,14 @@ final class KeyTable {
 
     // The hash in the high half, and the record's page and offset in the low. Page zero is not used, so zero is free.
     private long[] slots = new long[FIRST_SLOTS];
-    private byte[][] pages = {{}};
+    private byte[][] pages = {new byte[KEY]};
     private int lastPage;
-    private int lastPageUsed;
+    private int lastPageUsed = KEY;
     private long pageBytes;
     private int size;
+    // Read by nothing; it keeps the JIT from dropping the loads that warm the cache.
+    @SuppressWarnings("unused")
+    private int warmed;
 
     int size() {
         return size;
@@ -46,6 +49,22 @@ final class KeyTable {
             read(slot, into);
         }
         return slot != 0;
+    }
+
+    /** Loads the likely slots and records of these hashes. With no branch between them, the cache misses overlap. */
+    void warm(int[] hashes, int count) {
+        for (int i = 0; i < count; i++) {
+            int home = home(hashes[i]);
+            long first = slots[home];
+            long second = slots[(home + 1) & (slots.length - 1)];
+            hashes[i] = (int) (hashOf(first) == hashes[i] ? first : second);
+        }
+        int sum = 0;
+        for (int i = 0; i < count; i++) {
+            byte[] page = page(hashes[i]);
+            sum += page[offset(hashes[i])] + page[offset(hashes[i]) + KEY - 1];
+        }
+        warmed = sum;
     }
 
     void put(Slice key, int hash, Entry entry) {

@@ -40,7 +40,7 @@ final class LiveFiles {
     /** Whether a row is there, and is not deleted. */
     boolean isLive(long place) {
         LiveFile file = place == Entry.NOWHERE ? null : byId.get(LiveFile.idOf(place));
-        return file != null && !file.deleted.get(LiveFile.positionOf(place));
+        return file != null && !file.deleted().get(LiveFile.positionOf(place));
     }
 
     List<LiveFile> all() {

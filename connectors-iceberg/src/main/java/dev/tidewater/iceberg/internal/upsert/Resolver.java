@@ -71,6 +71,7 @@ final class Resolver {
         for (int row = 0; row < block.kinds.size(); row++) {
             int kind = block.kinds.get(row);
             long ticket = block.tickets.get(row);
+            index.keys.lookAhead(block.keys, row);
             key.view(block.keys, row);
             order.view(block.orders, row);
             if (kind == ChangeBlock.ROW) {

@@ -144,11 +144,11 @@ final class TableIndex implements AutoCloseable {
     private boolean followDeletes(LiveFile known, FileScanTask task, StoredRows reader) {
         if (!DeleteFileSet.of(known.deletes).equals(DeleteFileSet.of(task.deletes()))) {
             BitSet deleted = hasEqualityDeletes(task) ? null : deletedPositions(task, reader);
-            if (deleted == null || !known.deleted.stream().allMatch(deleted::get)) {
+            if (deleted == null || !known.deleted().stream().allMatch(deleted::get)) {
                 files.remove(known);
                 return false;
             }
-            known.deleted = deleted;
+            known.setDeleted(deleted);
         }
         known.file = task.file();
         known.deletes = task.deletes();
@@ -162,12 +162,13 @@ final class TableIndex implements AutoCloseable {
             boolean byEquality = hasEqualityDeletes(task);
             BitSet skipped = byEquality ? new BitSet() : deletedPositions(task, reader);
             // Each row counts as deleted until it is met.
-            live.deleted.set(0, (int) live.file.recordCount());
+            live.deleted().set(0, (int) live.file.recordCount());
             reader.read(task.file(), byEquality ? task.deletes() : List.of(), 0, (values, positions) -> {
                 addRows(live, inOrderOfIds(columns, values), positions, skipped);
                 return true;
             });
-            live.deleted = BitSet.valueOf(live.deleted.toLongArray());
+            // Trimmed, so that a file without deletes holds no bits.
+            live.setDeleted(BitSet.valueOf(live.deleted().toLongArray()));
             live.deletes = task.deletes();
             isRead = true;
         } finally {
@@ -193,10 +194,11 @@ final class TableIndex implements AutoCloseable {
         Entry entry = new Entry();
         for (int row = 0; row < positions.size(); row++) {
             int position = (int) positions.get(row);
+            keys.lookAhead(encodedKeys, row);
             if (skipped.get(position)) {
                 continue;
             }
-            live.deleted.clear(position);
+            live.deleted().clear(position);
             long place = LiveFile.place(live.id, position);
             keys.get(key.view(encodedKeys, row), entry);
             order.view(encodedOrders, row);
