@@ -1,6 +1,7 @@
 <?xml version="1.0" encoding="UTF-8"?>
 <project xmlns="http://maven.apache.org/POM/4.0.0" xmlns:xsi="http://www.w3.org/2001/XMLSchema-instance"
-    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd">
+    xsi:schemaLocation="http://maven.apache.org/POM/4.0.0 https://maven.apache.org/xsd/maven-4.0.0.xsd"
+    child.project.url.inherit.append.path="false">
   <modelVersion>4.0.0</modelVersion>
 
   <groupId>dev.tidewater</groupId>
@@ -9,6 +10,19 @@
   <packaging>pom</packaging>
   <name>Tidewater</name>
   <description>Exactly-once streaming into and out of Apache Iceberg.</description>
+  <url>${tidewater.url}</url>
+  <inceptionYear>2027</inceptionYear>
+
+  <developers>
+    <developer>
+      <name>The Tidewater authors</name>
+    </developer>
+  </developers>
+
+  <scm child.scm.connection.inherit.append.path="false" child.scm.url.inherit.append.path="false">
+    <connection>scm:git:${tidewater.url}</connection>
+    <url>${tidewater.url}</url>
+  </scm>
 
   <licenses>
     <license>
@@ -48,6 +62,8 @@
 
   <properties>
     <maven.compiler.release>17</maven.compiler.release>
+    <!-- Every archive entry gets this time, so that the same sources give the same bytes. -->
+    <project.build.outputTimestamp>2027-01-01T00:00:00Z</project.build.outputTimestamp>
     <project.build.sourceEncoding>UTF-8</project.build.sourceEncoding>
     <!-- A module that bundles libraries sets an earlier phase, so that `mvn test` hands its shaded jar downstream. -->
     <tidewater.jar.phase>package</tidewater.jar.phase>
@@ -681,6 +697,109 @@
         <module>clusters/flink-job</module>
         <module>clusters/spark-job</module>
       </modules>
+    </profile>
+
+    <!-- What release/run adds to the published modules. -->
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <plugin>
+            <artifactId>maven-source-plugin</artifactId>
+            <version>3.4.0</version>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar-no-fork</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <plugin>
+            <artifactId>maven-javadoc-plugin</artifactId>
+            <version>3.12.0</version>
+            <configuration>
+              <excludePackageNames>*.internal:*.internal.*</excludePackageNames>
+              <doclint>all,-missing</doclint>
+              <notimestamp>true</notimestamp>
+              <detectOfflineLinks>false</detectOfflineLinks>
+              <quiet>true</quiet>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>jar</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+          <!-- Published POMs stand alone, with every version and address filled in. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <configuration>
+              <flattenMode>ossrh</flattenMode>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+
+    <!-- With -Dtidewater.previous=VERSION, a change that would break a program built against that version fails the build. -->
+    <profile>
+      <id>compatibility</id>
+      <activation>
+        <property>
+          <name>tidewater.previous</name>
+        </property>
+      </activation>
+      <build>
+        <plugins>
+          <plugin>
+            <groupId>com.github.siom79.japicmp</groupId>
+            <artifactId>japicmp-maven-plugin</artifactId>
+            <version>0.27.0</version>
+            <configuration>
+              <oldVersion>
+                <dependency>
+                  <groupId>dev.tidewater</groupId>
+                  <artifactId>${project.artifactId}</artifactId>
+                  <version>${tidewater.previous}</version>
+                </dependency>
+              </oldVersion>
+              <parameter>
+                <includes>
+                  <include>dev.tidewater</include>
+                </includes>
+                <excludes>
+                  <exclude>*.internal</exclude>
+                  <exclude>dev.tidewater.shaded</exclude>
+                </excludes>
+                <onlyModified>true</onlyModified>
+                <ignoreMissingClasses>true</ignoreMissingClasses>
+                <breakBuildOnBinaryIncompatibleModifications>true</breakBuildOnBinaryIncompatibleModifications>
+                <breakBuildOnSourceIncompatibleModifications>true</breakBuildOnSourceIncompatibleModifications>
+              </parameter>
+            </configuration>
+            <executions>
+              <execution>
+                <goals>
+                  <goal>cmp</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
     </profile>
 
     <!-- What fuzz/run runs. Apart, because only it needs Jazzer. -->

@@ -10,6 +10,19 @@
   <packaging>pom</packaging>
   <name>Tidewater BOM</name>
   <description>One version for all of Tidewater's published artifacts.</description>
+  <url>${tidewater.url}</url>
+  <inceptionYear>2027</inceptionYear>
+
+  <developers>
+    <developer>
+      <name>The Tidewater authors</name>
+    </developer>
+  </developers>
+
+  <scm>
+    <connection>scm:git:${tidewater.url}</connection>
+    <url>${tidewater.url}</url>
+  </scm>
 
   <licenses>
     <license>
@@ -131,4 +144,35 @@
       </plugins>
     </pluginManagement>
   </build>
+
+  <profiles>
+    <profile>
+      <id>release</id>
+      <build>
+        <plugins>
+          <!-- Published POMs stand alone, with every version and address filled in. -->
+          <plugin>
+            <groupId>org.codehaus.mojo</groupId>
+            <artifactId>flatten-maven-plugin</artifactId>
+            <version>1.8.0</version>
+            <configuration>
+              <flattenMode>bom</flattenMode>
+              <pomElements>
+                <url>interpolate</url>
+                <scm>interpolate</scm>
+              </pomElements>
+            </configuration>
+            <executions>
+              <execution>
+                <phase>process-resources</phase>
+                <goals>
+                  <goal>flatten</goal>
+                </goals>
+              </execution>
+            </executions>
+          </plugin>
+        </plugins>
+      </build>
+    </profile>
+  </profiles>
 </project>
