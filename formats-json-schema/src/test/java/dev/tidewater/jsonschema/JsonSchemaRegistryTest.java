@@ -61,7 +61,9 @@ class JsonSchemaRegistryTest {
                 JsonSchema.of(json("{'properties':{'sum':{'$ref':'cash.json'}}}"), Map.of("cash.json", MONEY));
 
         byte[] message = converted(
-                bills, bytes("{'sum':{'cents':5}}"), JsonSchema.from(registry, bills).forTopic("bills"));
+                bills,
+                bytes("{'sum':{'cents':5}}"),
+                JsonSchema.from(registry, bills).forTopic("bills"));
 
         assertThat(row(having(message), message)).hasToString("[Record(5)]");
     }
@@ -70,13 +72,15 @@ class JsonSchemaRegistryTest {
     void aSchemaMadeFromRowsGivesThemBack() {
         Json rows = Json.of("id int, price decimal(38,2), f float, at timestamptz, local timestamp, clock time, u uuid,"
                 + " b binary, tags list<string>, sums map<string,double>, geo struct<day:date>");
-        byte[] original = bytes("{'id':1,'price':1.50,'f':0.1,'at':'2025-06-09T14:25:36Z','local':'2025-06-09T14:25:36',"
-                + "'clock':'12:00','b':'AAEC','tags':['a',null],'sums':{'a':1.5},'geo':{}}");
+        byte[] original =
+                bytes("{'id':1,'price':1.50,'f':0.1,'at':'2025-06-09T14:25:36Z','local':'2025-06-09T14:25:36',"
+                        + "'clock':'12:00','b':'AAEC','tags':['a',null],'sums':{'a':1.5},'geo':{}}");
 
         byte[] message = converted(rows, original, JsonSchema.from(registry).forTopic("derived"));
 
         assertThat(Schemas.describe(having(message).schema())).isEqualTo(Schemas.describe(rows.schema()));
-        assertThat(row(having(message), message)).hasToString(row(rows, original).toString());
+        assertThat(row(having(message), message))
+                .hasToString(row(rows, original).toString());
     }
 
     private Format having(byte[]... messages) {

@@ -74,7 +74,8 @@ final class Oracle {
         }
         if (value instanceof Map<?, ?> entries) {
             Map<Object, Object> map = new HashMap<>();
-            entries.forEach((key, each) -> map.put(key, actual(field.getMessageType().findFieldByNumber(2), each)));
+            entries.forEach(
+                    (key, each) -> map.put(key, actual(field.getMessageType().findFieldByNumber(2), each)));
             return map;
         }
         if (value instanceof StructLike struct) {

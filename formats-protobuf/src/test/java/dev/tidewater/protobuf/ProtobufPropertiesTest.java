@@ -37,7 +37,9 @@ class ProtobufPropertiesTest {
             List<Object> expected = Oracle.expected(DynamicMessage.parseFrom(schema.root, bytes));
             for (Decoder decoder : List.of(fromText, fromDescriptors)) {
                 List<Object> row = Rows.append(decoder, bytes);
-                assertThat(Oracle.actual(schema.root, row)).as("%s", schema.text).isEqualTo(expected);
+                assertThat(Oracle.actual(schema.root, row))
+                        .as("%s", schema.text)
+                        .isEqualTo(expected);
                 assertNoKeyTwice(decoder.columns(), row);
                 assertThat(decoder.skippedFields()).isZero();
             }

@@ -44,8 +44,7 @@ class ProtobufRegistryTest {
         SERVER.register("money", PROTOBUF, MONEY);
         int first = SERVER.register("orders-value", PROTOBUF, SYNTAX + """
                 message Order { int32 id = 1; message Paid {} oneof state { Paid paid = 2; } }""");
-        int second = SERVER.register(
-                "orders-value", PROTOBUF, SYNTAX + """
+        int second = SERVER.register("orders-value", PROTOBUF, SYNTAX + """
                 import "money.proto";
                 message Order {
                   int64 id = 1;

@@ -39,7 +39,8 @@ class ProtobufTest {
                 .isEqualTo("[4294967295, 4294967295, 18446744073709551615, 18446744073709551615]");
         assertThatThrownBy(() -> write(proto3("uint32 a = 1;"), "a int", -1))
                 .hasMessage("in-0, offset 0: field 'a' is -1, which is not an unsigned number of 32 bits");
-        assertThatThrownBy(() -> write(proto3("uint64 a = 1;"), "a decimal(20,0)", new BigDecimal("18446744073709551616")))
+        assertThatThrownBy(
+                        () -> write(proto3("uint64 a = 1;"), "a decimal(20,0)", new BigDecimal("18446744073709551616")))
                 .hasMessageContaining("not an unsigned number of 64 bits");
     }
 

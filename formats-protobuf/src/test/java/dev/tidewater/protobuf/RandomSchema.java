@@ -42,7 +42,8 @@ final class RandomSchema {
         this.random = random;
         this.proto3 = random.nextBoolean();
         file.setName("random.proto").setPackage("a.b").setSyntax(proto3 ? "proto3" : "proto2");
-        text.append("syntax = \"" + file.getSyntax() + "\";\npackage a.b;\nenum E { ZERO = 0; FAR = 900; LOW = -2; }\n");
+        text.append(
+                "syntax = \"" + file.getSyntax() + "\";\npackage a.b;\nenum E { ZERO = 0; FAR = 900; LOW = -2; }\n");
         EnumDescriptorProto.Builder constants = file.addEnumTypeBuilder().setName("E");
         constants.addValueBuilder().setName("ZERO").setNumber(0);
         constants.addValueBuilder().setName("FAR").setNumber(900);

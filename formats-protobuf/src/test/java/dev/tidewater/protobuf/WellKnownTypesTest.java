@@ -52,7 +52,8 @@ class WellKnownTypesTest {
                 Arguments.of(Int32Value.of(0), "int", "0"),
                 Arguments.of(UInt64Value.of(-1), "decimal(20,0)", "18446744073709551615"),
                 Arguments.of(StringValue.of(""), "string", ""),
-                Arguments.of(FieldMask.newBuilder().addPaths("a.b").addPaths("c").build(), "list<string>", "[a.b, c]"),
+                Arguments.of(
+                        FieldMask.newBuilder().addPaths("a.b").addPaths("c").build(), "list<string>", "[a.b, c]"),
                 Arguments.of(
                         Any.pack(Int32Value.of(1)),
                         "struct<type_url:string, value:binary>",
@@ -121,7 +122,8 @@ class WellKnownTypesTest {
 
     @Test
     void aTypeThatOnlyHasAWellKnownNameIsAStruct() {
-        String text = "syntax = 'proto3'; package google.type; message Date { string s = 1; } message M { Date d = 1; }";
+        String text =
+                "syntax = 'proto3'; package google.type; message Date { string s = 1; } message M { Date d = 1; }";
 
         assertThat(Schemas.describe(Protobuf.of(text, "M").schema())).isEqualTo("d struct<s:string>");
     }

@@ -19,7 +19,8 @@ import org.jspecify.annotations.Nullable;
 final class Interpreter {
     private static final int MAX_DEPTH = 300;
     private static final int MAX_VISITS = 200_000;
-    private static final Set<String> TYPES = Set.of("null", "boolean", "string", "integer", "number", "array", "object");
+    private static final Set<String> TYPES =
+            Set.of("null", "boolean", "string", "integer", "number", "array", "object");
 
     private final Documents documents;
     private final Set<Node> enclosing = new HashSet<>();

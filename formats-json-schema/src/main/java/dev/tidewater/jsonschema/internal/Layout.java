@@ -114,8 +114,7 @@ final class Layout {
     }
 
     private Type list(Values each, String path, @Nullable Type given) {
-        Type element =
-                type(each, path + ".element", given instanceof Types.ListType list ? list.elementType() : null);
+        Type element = type(each, path + ".element", given instanceof Types.ListType list ? list.elementType() : null);
         return each.nullable()
                 ? Types.ListType.ofOptional(nextId(), element)
                 : Types.ListType.ofRequired(nextId(), element);

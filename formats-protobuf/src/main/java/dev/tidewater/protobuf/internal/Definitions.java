@@ -100,8 +100,7 @@ public final class Definitions {
         return type;
     }
 
-    private Field link(
-            Message owner, Declared field, Map<String, Message> linked, Deque<Message> unfinished) {
+    private Field link(Message owner, Declared field, Map<String, Message> linked, Deque<Message> unfinished) {
         Kind kind = Kind.ofKeyword(field.type());
         Message message = null;
         EnumType enumeration = null;

@@ -40,7 +40,8 @@ final class ProtoPrinter {
         for (Types.NestedField field : struct.fields()) {
             Place inner = place.child(field.name());
             if (!IDENTIFIER.matcher(field.name()).matches()) {
-                throw new PipelineException("Protobuf cannot name " + inner + " so. Rename it to letters, digits and _.");
+                throw new PipelineException(
+                        "Protobuf cannot name " + inner + " so. Rename it to letters, digits and _.");
             }
             Type type = field.type();
             Type value = type.isListType()

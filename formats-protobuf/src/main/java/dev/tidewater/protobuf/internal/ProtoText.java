@@ -48,8 +48,8 @@ final class ProtoText {
      */
     static Map<List<Integer>, String> parse(String name, String text, Definitions into) {
         try {
-            ProtoFileElement file =
-                    ProtoParser.Companion.parse(Location.get(name), text.startsWith("\uFEFF") ? text.substring(1) : text);
+            ProtoFileElement file = ProtoParser.Companion.parse(
+                    Location.get(name), text.startsWith("\uFEFF") ? text.substring(1) : text);
             into.addFile(
                     name,
                     Stream.of(file.getImports(), file.getPublicImports(), file.getWeakImports())

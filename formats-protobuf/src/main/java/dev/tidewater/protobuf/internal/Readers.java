@@ -18,7 +18,8 @@ final class Readers {
     /** Returns the reader of a field's values, or of its elements if it repeats. */
     ValueReader of(Field field, Place place, Column column) {
         if (field.isMap()) {
-            return fields(field.message(), place, ((MapColumn) column).children().toArray(new Column[0]));
+            return fields(
+                    field.message(), place, ((MapColumn) column).children().toArray(new Column[0]));
         }
         Column values = field.label.repeats() ? ((ListColumn) column).elements() : column;
         if (field.kind == Kind.ENUM) {

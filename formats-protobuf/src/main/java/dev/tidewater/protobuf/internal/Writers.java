@@ -108,8 +108,8 @@ final class Writers {
         try {
             return type.numberOf(new String(names.bytes(), from, names.end(row) - from, UTF_8));
         } catch (NumberFormatException e) {
-            throw place.is(Utf8.quote(names.bytes(), from, names.end(row)) + ", which is neither a number nor a name of "
-                    + type.name());
+            throw place.is(Utf8.quote(names.bytes(), from, names.end(row))
+                    + ", which is neither a number nor a name of " + type.name());
         }
     }
 }
