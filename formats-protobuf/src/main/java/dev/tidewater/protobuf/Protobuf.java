@@ -74,7 +74,7 @@ public final class Protobuf implements Format {
     /**
      * As {@link #of(String, String)}, for a file that imports others.
      *
-     * @param imports each imported file's text by the path in its {@code import}, and so on for their own imports
+     * @param imports each imported file's text by the path that names it, and so on for what those import
      */
     public static Protobuf of(String protoText, String messageName, Map<String, String> imports) {
         Source source = new Source(protoText, new TreeMap<>(imports));

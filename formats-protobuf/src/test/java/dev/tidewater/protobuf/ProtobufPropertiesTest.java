@@ -63,7 +63,7 @@ class ProtobufPropertiesTest {
         for (int i = 0; i < MESSAGES; i++) {
             Message read = DynamicMessage.parseFrom(schema.root, written.get(i));
             assertThat(Oracle.expected(read)).as("%s", schema.text).isEqualTo(Oracle.expected(messages.get(i)));
-            // A DynamicMessage leaves out a zero in a map's entry, which generated classes write.
+            // Protobuf does not fix how a map's entries are spelled.
             if (!schema.text.toString().contains("map<")) {
                 assertThat(written.get(i)).as("%s", schema.text).isEqualTo(read.toByteArray());
             }
