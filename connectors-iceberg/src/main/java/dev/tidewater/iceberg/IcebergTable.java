@@ -11,6 +11,8 @@ import dev.tidewater.iceberg.internal.commit.TableLease;
 import dev.tidewater.iceberg.internal.commit.TableSettings;
 import dev.tidewater.iceberg.internal.commit.WriteMode;
 import dev.tidewater.iceberg.internal.commit.WriteMode.Replaces;
+import dev.tidewater.iceberg.internal.maintenance.MaintainedCommitter;
+import dev.tidewater.iceberg.internal.maintenance.MaintenanceProperties;
 import dev.tidewater.iceberg.internal.read.IcebergSource;
 import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.PushDownSource;
@@ -139,6 +141,14 @@ public final class IcebergTable implements TableRef, PushDownSource {
         return new IcebergTable(settings.onLostPosition(choice));
     }
 
+    /**
+     * Says whether the pipeline compacts the table and expires its snapshots as it runs, whatever the table's property
+     * {@code tidewater.maintenance.enabled} says. That is true for a table that we create, unless this says otherwise.
+     */
+    public IcebergTable maintained(boolean enabled) {
+        return property(MaintenanceProperties.ENABLED, Boolean.toString(enabled));
+    }
+
     /** Compaction, snapshot expiry and the rest, to be run now. Compaction works on this reference's branch. */
     public Maintenance maintenance() {
         return new Maintenance(settings, Workers.HERE);
@@ -147,7 +157,7 @@ public final class IcebergTable implements TableRef, PushDownSource {
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
         IcebergVersion.check();
-        return IcebergCommitter.open(settings, pipeline, input);
+        return new MaintainedCommitter(settings, IcebergCommitter.open(settings, pipeline, input));
     }
 
     @Override

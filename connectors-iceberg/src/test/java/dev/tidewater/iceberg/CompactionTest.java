@@ -4,6 +4,7 @@ import static dev.tidewater.iceberg.SourceTable.WORDS;
 import static dev.tidewater.iceberg.SourceTable.range;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
+import static org.assertj.core.api.Assertions.fail;
 
 import dev.tidewater.iceberg.Maintenance.Compacted;
 import dev.tidewater.value.Schemas;
@@ -38,6 +39,7 @@ import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
+import org.junit.jupiter.params.provider.ValueSource;
 
 class CompactionTest {
     @TempDir
@@ -189,6 +191,24 @@ class CompactionTest {
 
         assertThat(ids()).isEqualTo(range(10, 30));
         assertThat(compactedFilesOnDisk()).hasSize(1);
+    }
+
+    @ParameterizedTest
+    @ValueSource(ints = {2, 3})
+    void aFileThatLosesItsLastRowMeanwhileCostsNoSecondRewrite(int version) throws IOException {
+        create(version);
+        List<DataFile> files = appendTens(3);
+        source.deletePositions(files.get(0), LongStream.range(0, 9).toArray());
+        source.deletePositions(files.get(1), 0);
+
+        maintenance()
+                .on(new Meanwhile(
+                        () -> source.table.newDelete().deleteFile(files.get(0)).commit(),
+                        () -> fail("It was rewritten again")))
+                .compact();
+
+        assertThat(ids()).isEqualTo(range(11, 30));
+        assertThat(files()).hasSize(1);
     }
 
     @Test

@@ -3,10 +3,12 @@ package dev.tidewater.flink;
 import dev.tidewater.Engine;
 import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
+import dev.tidewater.flink.internal.job.JobWorkers;
 import dev.tidewater.flink.internal.job.SubmittedJob;
 import dev.tidewater.flink.internal.run.PipelineSource;
 import dev.tidewater.flink.internal.table.TableJob;
 import dev.tidewater.flink.internal.table.TableRows;
+import dev.tidewater.spi.Workers;
 import dev.tidewater.spi.engine.EngineRows;
 import dev.tidewater.spi.engine.Failures;
 import java.util.Objects;
@@ -73,6 +75,12 @@ public final class FlinkEngine implements Engine {
      */
     public JobClient startDetached(Pipeline pipeline) {
         return submit(pipeline, false).client();
+    }
+
+    /** A Flink job for each batch of work, with the environment's parallelism. A pipeline uses its own subtasks. */
+    @Override
+    public Workers workers() {
+        return new JobWorkers(environment);
     }
 
     private SubmittedJob submit(Pipeline pipeline, boolean whatIsThereNow) {

@@ -5,9 +5,11 @@ import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.spark.internal.Cluster;
 import dev.tidewater.spark.internal.LocalSession;
+import dev.tidewater.spark.internal.SparkWorkers;
 import dev.tidewater.spark.internal.dataset.DatasetRows;
 import dev.tidewater.spark.internal.dataset.DatasetRun;
 import dev.tidewater.spark.internal.run.Runs;
+import dev.tidewater.spi.Workers;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.util.Objects;
 import org.apache.spark.sql.SparkSession;
@@ -68,9 +70,16 @@ public final class SparkEngine implements Engine {
         return start(pipeline, false);
     }
 
+    /** Tasks on the executors, at most as many as its parallelism. */
+    @Override
+    public Workers workers() {
+        return new SparkWorkers(cluster);
+    }
+
     private Job start(Pipeline pipeline, boolean whatIsThereNow) {
         return ThreadedJob.start(pipeline, whatIsThereNow, DatasetRows.class::isInstance, coordinator -> {
             cluster.requireRunning();
+            coordinator.background().use(workers());
             return pipeline.flow().source() instanceof DatasetRows rows
                     ? new DatasetRun(rows, coordinator)
                     : Runs.begin(cluster, coordinator);

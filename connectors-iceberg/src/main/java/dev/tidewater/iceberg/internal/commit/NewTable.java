@@ -3,6 +3,7 @@ package dev.tidewater.iceberg.internal.commit;
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.catalog.Identifiers;
 import dev.tidewater.iceberg.internal.catalog.Namespaces;
+import dev.tidewater.iceberg.internal.maintenance.MaintenanceProperties;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -41,6 +42,8 @@ public final class NewTable {
         this.spec = PartitionText.parse(settings.partitioning(), schema);
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
+        properties.put(MaintenanceProperties.ENABLED, "true");
+        properties.put(TableProperties.MAX_SNAPSHOT_AGE_MS, Long.toString(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
         putCatalogProperties(settings, CatalogProperties.TABLE_DEFAULT_PREFIX);
         if (needsVersion3(schema)) {
             properties.put(TableProperties.FORMAT_VERSION, "3");
@@ -82,6 +85,7 @@ public final class NewTable {
                 throw new PipelineException(key + " is '" + value + "', which is not a whole number");
             }
         }
+        MaintenanceProperties.check(properties);
         LocationProviders.locationsFor("preview", properties);
         return TableMetadata.newTableMetadata(schema, spec, "preview", properties);
     }

@@ -31,6 +31,8 @@ public final class Compaction {
     private final BooleanSupplier cancelled;
     private final Tally tally = new Tally();
     private final List<String> failures = new ArrayList<>();
+    // A second plan leaves out the files that came after the first. The youngest are the likeliest to be removed.
+    private long newestSequenceNumber = Long.MAX_VALUE;
     private BooleanSupplier hurried = () -> false;
 
     public Compaction(OpenTable table, Effort effort, Workers workers, BooleanSupplier cancelled) {
@@ -106,6 +108,7 @@ public final class Compaction {
                         1,
                         TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT),
                 layout.order().isSorted() ? MOST_SORTED_ROWS : MOST_ROWS);
+        newestSequenceNumber = Math.min(newestSequenceNumber, head.sequenceNumber());
         Inventory inventory = new Inventory(table, head, tiers);
         List<List<List<FileScanTask>>> rounds = rounds(groups(inventory, tiers, metadata));
         for (List<List<FileScanTask>> round : rounds) {
@@ -131,7 +134,7 @@ public final class Compaction {
                 .orElse(-1);
         List<List<FileScanTask>> groups = new ArrayList<>();
         for (List<FileScanTask> partition : inventory.partitions.values()) {
-            List<FileScanTask> files = partition.stream().filter(tiers::concerns).toList();
+            List<FileScanTask> files = partition.stream().filter(tiers::concerns).filter(task -> task.file().dataSequenceNumber() <= newestSequenceNumber).toList();
             boolean settled = effort == Effort.ASKED
                     || files.stream().allMatch(task -> task.file().dataSequenceNumber() <= settledUpTo);
             groups.addAll(tiers.groups(files, settled));
@@ -146,7 +149,7 @@ public final class Compaction {
         long bytes = 0;
         int files = 0;
         for (List<FileScanTask> group : groups) {
-            if (rounds.isEmpty() || bytes >= ROUND_BYTES * workers.parallelism() || files >= ROUND_FILES) {
+            if (rounds.isEmpty() || bytes >= ROUND_BYTES * parallelism() || files >= ROUND_FILES) {
                 rounds.add(new ArrayList<>());
                 bytes = 0;
                 files = 0;
@@ -161,7 +164,7 @@ public final class Compaction {
     private boolean rewrite(List<List<FileScanTask>> round, Layout layout, Snapshot start) {
         WholeFiles files = filesOf(round.stream().flatMap(List::stream).toList());
         List<Rewrite> shares = new ArrayList<>();
-        int parallelism = workers.parallelism();
+        int parallelism = parallelism();
         for (int group = 0; group < round.size(); group++) {
             if (group < parallelism) {
                 shares.add(new Rewrite(
@@ -169,14 +172,17 @@ public final class Compaction {
             }
             shares.get(group % parallelism).groups().put(group, round.get(group));
         }
-        Swap swap = new Swap(table, layout, start);
-        boolean any = false;
+        List<Group> rewritten = new ArrayList<>();
         for (Rewrite.Outcome outcome : workers.run(shares, cancelled)) {
             failures.addAll(outcome.failures());
-            outcome.outputs().forEach(output -> swap.add(round.get(output.group()), output));
-            any |= !outcome.outputs().isEmpty();
+            outcome.outputs().forEach(output -> rewritten.add(new Group(round.get(output.group()), output)));
         }
-        return !any || swap.commit(tally);
+        return rewritten.isEmpty() || new Swap(table, layout, start, rewritten).commit(tally);
+    }
+
+    /** Beside a pipeline, the other slots are the pipeline's. */
+    private int parallelism() {
+        return effort == Effort.ROUTINE ? 1 : workers.parallelism();
     }
 
     private static long bytes(List<FileScanTask> group) {

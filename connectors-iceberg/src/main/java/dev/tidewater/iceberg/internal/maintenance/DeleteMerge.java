@@ -37,7 +37,8 @@ final class DeleteMerge {
                 for (FileScanTask task : tasks) {
                     Rewrite.giveUpIf(cancelled);
                     BitSet positions = new BitSet();
-                    byPosition(task).forEach(one -> PositionDeletes.read(loader, one, task.file(), 0, positions));
+                    loader.loadPositionDeletes(byPosition(task), task.file().location())
+                            .forEach(PositionDeletes.marking(positions, task.file(), 0));
                     if (!positions.isEmpty()) {
                         merged.byDataFile()
                                 .put(
@@ -47,6 +48,11 @@ final class DeleteMerge {
                 }
             }
             return merged;
+        }
+
+        @Override
+        public String toString() {
+            return "Merge of position deletes";
         }
     }
 

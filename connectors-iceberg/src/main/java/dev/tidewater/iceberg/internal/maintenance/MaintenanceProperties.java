@@ -1,9 +1,11 @@
 package dev.tidewater.iceberg.internal.maintenance;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.internal.commit.TableSettings;
 import java.math.BigInteger;
 import java.util.List;
 import java.util.Map;
+import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 
 /** The table properties that steer maintenance. */
@@ -37,6 +39,16 @@ public final class MaintenanceProperties {
                 }
             }
         });
+    }
+
+    /** What the pipeline says comes before what the table says. */
+    static boolean isEnabled(TableSettings pipeline, TableMetadata table) {
+        return Boolean.parseBoolean(pipeline.properties().getOrDefault(ENABLED, table.property(ENABLED, "false")));
+    }
+
+    static long intervalMillis(TableSettings pipeline, TableMetadata table) {
+        return number(
+                pipeline.properties(), INTERVAL_MS, 0, number(table.properties(), INTERVAL_MS, 0, INTERVAL_MS_DEFAULT));
     }
 
     static long number(Map<String, String> properties, String key, long least, long otherwise) {

@@ -19,6 +19,13 @@ import java.util.concurrent.ExecutorService;
 import java.util.function.Consumer;
 import java.util.function.Function;
 import org.apache.iceberg.BaseTable;
+import org.apache.iceberg.ContentFile;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.ManifestContent;
+import org.apache.iceberg.ManifestFile;
+import org.apache.iceberg.ManifestFiles;
+import org.apache.iceberg.ManifestReader;
+import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.SnapshotUpdate;
@@ -164,6 +171,15 @@ public final class OpenTable {
             }
         }
         return false;
+    }
+
+    /** Visits the location of each live file in a manifest of either kind. */
+    void forEachLocation(ManifestFile manifest, Consumer<String> action) {
+        Map<Integer, PartitionSpec> specs = metadata().specsById();
+        ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
+                ? ManifestFiles.read(manifest, io, specs)
+                : ManifestFiles.readDeleteManifest(manifest, io, specs);
+        forEach(files.select(List.of(DataFile.FILE_PATH.name())), file -> action.accept(file.location()));
     }
 
     /** Reads what a scan or a manifest holds. */

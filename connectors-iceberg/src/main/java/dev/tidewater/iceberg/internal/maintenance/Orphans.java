@@ -116,10 +116,7 @@ public final class Orphans {
             for (ManifestFile manifest : copy.allManifests(table.io())) {
                 if (read.add(manifest.path())) {
                     action.accept(manifest.path());
-                    ManifestReader<? extends ContentFile<?>> files = manifest.content() == ManifestContent.DATA
-                            ? ManifestFiles.read(manifest, table.io(), metadata.specsById())
-                            : ManifestFiles.readDeleteManifest(manifest, table.io(), metadata.specsById());
-                    OpenTable.forEach(files.select(List.of("file_path")), file -> action.accept(file.location()));
+                    table.forEachLocation(manifest, action);
                 }
             }
         }

@@ -14,6 +14,7 @@ import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
 import java.util.PrimitiveIterator;
+import java.util.function.LongConsumer;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileFormat;
@@ -24,7 +25,6 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.SortOrder;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.data.DeleteLoader;
 import org.apache.iceberg.deletes.BaseDVFileWriter;
 import org.apache.iceberg.io.FileIO;
 import org.apache.iceberg.io.OutputFile;
@@ -43,13 +43,13 @@ final class PositionDeletes {
         return layout.hasLineage() ? vector(output, spec, file, positions) : parquet(output, spec, file, positions);
     }
 
-    /** Adds a data file's positions that a delete file names, each moved up by the offset. */
-    static void read(DeleteLoader loader, DeleteFile deletes, DataFile file, int offset, BitSet positions) {
-        loader.loadPositionDeletes(List.of(deletes), file.location()).forEach(position -> {
+    /** Sets a bit for each position of a data file, moved up by the offset. One beyond its end deletes nothing. */
+    static LongConsumer marking(BitSet rows, DataFile file, int offset) {
+        return position -> {
             if (position < file.recordCount()) {
-                positions.set(offset + (int) position);
+                rows.set(offset + (int) position);
             }
-        });
+        };
     }
 
     @SuppressWarnings("deprecation") // The other constructor needs a whole table, to name the file.

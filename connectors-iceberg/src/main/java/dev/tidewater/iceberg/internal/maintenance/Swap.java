@@ -1,6 +1,6 @@
 package dev.tidewater.iceberg.internal.maintenance;
 
-import dev.tidewater.iceberg.internal.read.WholeFiles;
+import dev.tidewater.iceberg.internal.read.StoredRows;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import java.io.IOException;
 import java.io.InputStream;
@@ -23,7 +23,6 @@ import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.data.DeleteLoader;
 import org.apache.iceberg.util.ContentFileUtil;
 import org.apache.iceberg.util.DeleteFileSet;
 import org.apache.iceberg.util.PartitionMap;
@@ -40,67 +39,36 @@ final class Swap {
     private final OpenTable table;
     private final Layout layout;
     private final Snapshot start;
-    private final DeleteLoader loader;
-    private final List<Group> groups = new ArrayList<>();
-    private final Map<String, Source> sources = new HashMap<>();
-    private final PartitionMap<List<Source>> sourcesByPartition;
-    private final DeleteFileSet carried = DeleteFileSet.create();
-
-    /** @param deleted the positions in the new file that have been deleted since the start */
-    private record Group(PartitionSpec spec, Rewrite.Output output, BitSet deleted) {}
-
-    /** @param firstRow its number in the group */
-    private record Source(DataFile file, int group, int firstRow) {}
-
-    /** What a later snapshot's delete files mean for the sources. */
-    private static final class Later {
-        final List<DeleteFile> obsolete = new ArrayList<>();
-        boolean hasEqualityDeletes;
-        // Any one that may name both sources and other files.
-        @Nullable
-        DeleteFile shared;
-    }
+    private final List<Group> groups;
+    private final CatchUp catchUp;
+    private boolean droppedAny;
 
     /** @param start the snapshot whose rows were rewritten */
-    Swap(OpenTable table, Layout layout, Snapshot start) {
+    Swap(OpenTable table, Layout layout, Snapshot start, List<Group> groups) {
         this.table = table;
         this.layout = layout;
         this.start = start;
-        this.loader = WholeFiles.deleteLoader(table.io());
-        this.sourcesByPartition = PartitionMap.create(table.metadata().specsById());
+        this.groups = new ArrayList<>(groups);
+        this.catchUp = new CatchUp(table, start, groups);
     }
 
-    void add(List<FileScanTask> files, Rewrite.Output output) {
-        int firstRow = 0;
-        for (FileScanTask task : files) {
-            DataFile file = task.file();
-            Source source = new Source(file, groups.size(), firstRow);
-            sources.put(file.location(), source);
-            sourcesByPartition
-                    .computeIfAbsent(file.specId(), file.partition(), ArrayList::new)
-                    .add(source);
-            firstRow += (int) file.recordCount();
-        }
-        groups.add(new Group(files.get(0).spec(), output, new BitSet()));
-    }
-
-    /** Returns false, and deletes the new files, if the sources have been replaced or the branch was set back. */
+    /** Returns whether all groups are in. The new files of the others have been deleted. */
     boolean commit(Tally tally) {
-        for (int attempt = 0; attempt < MOST_ATTEMPTS; attempt++) {
+        for (int attempt = 0; attempt < MOST_ATTEMPTS && !groups.isEmpty(); attempt++) {
             Snapshot head = descendantOfStart(table.refresh());
             if (head == null) {
                 break;
             }
-            // Before the turn, in which pipelines wait and only the last few deletes are left to read.
-            catchUp(head);
+            // Before the turn, in which pipelines wait and only the last few changes are left to read.
+            catchUp.to(head);
             if (table.inTurn(current -> attempt(current, tally))) {
-                return true;
+                return !droppedAny;
             }
             if (head.equals(table.head(table.metadata()))) {
                 break;
             }
         }
-        groups.forEach(group -> Rewrite.delete(group.output(), table.io()));
+        groups.forEach(group -> Rewrite.delete(group.output, table.io()));
         return false;
     }
 
@@ -109,45 +77,62 @@ final class Swap {
         if (head == null) {
             return false;
         }
-        Later later = catchUp(head);
+        boolean hasEqualityDeletes = catchUp.to(head);
+        for (Group lost : groups.stream().filter(group -> !group.isValid()).toList()) {
+            groups.remove(lost);
+            Rewrite.delete(lost.output, table.io());
+            droppedAny = true;
+        }
+        if (groups.isEmpty()) {
+            return false;
+        }
         RewriteFiles rewrite = current.newRewrite()
                 .toBranch(table.settings().mode().branch())
                 .validateFromSnapshot(head.snapshotId());
-        if (later.hasEqualityDeletes) {
+        if (hasEqualityDeletes) {
             // They apply to files with a lower sequence number.
             rewrite.dataSequenceNumber(start.sequenceNumber());
         }
-        sources.values().forEach(source -> rewrite.deleteFile(source.file()));
-        later.obsolete.forEach(rewrite::deleteFile);
+        List<String> written = describe(rewrite);
+        Optional<Map<String, String>> summary = table.commit(rewrite, head);
+        summary.ifPresentOrElse(
+                done -> tally.committed(
+                        done,
+                        groups.stream()
+                                .map(group -> group.output.file())
+                                .mapToLong(file -> file == null ? 0 : file.fileSizeInBytes())
+                                .sum()),
+                () -> StagedFiles.deleteQuietly(table.io(), written));
+        return summary.isPresent();
+    }
+
+    /** Returns the locations of the delete files that it wrote. */
+    private List<String> describe(RewriteFiles rewrite) {
         List<String> written = new ArrayList<>();
-        long bytes = 0;
         for (Group group : groups) {
-            DataFile file = group.output().file();
-            if (file == null) {
-                continue;
+            group.present.values().forEach(source -> rewrite.deleteFile(source.file()));
+            group.ownDeletes.forEach(rewrite::deleteFile);
+            DataFile file = group.output.file();
+            if (file != null) {
+                rewrite.addFile(file);
             }
-            rewrite.addFile(file);
-            bytes += file.fileSizeInBytes();
-            if (!group.deleted().isEmpty()) {
-                DeleteFile deletes = PositionDeletes.write(layout, table.io(), group.spec(), file, group.deleted());
+            if (file != null && !group.deleted.isEmpty()) {
+                DeleteFile deletes = PositionDeletes.write(layout, table.io(), group.spec, file, group.deleted);
                 written.add(deletes.location());
                 rewrite.addFile(deletes);
             }
         }
-        if (later.obsolete.isEmpty() && !written.isEmpty()) {
+        if (!written.isEmpty() && groups.stream().allMatch(group -> group.ownDeletes.isEmpty())) {
             // Iceberg lets a rewrite add delete files only if it removes one, so a shared one is replaced by a copy.
-            DeleteFile shared = Objects.requireNonNull(later.shared);
+            DeleteFile shared = groups.stream()
+                    .flatMap(group -> group.sharedDeletes.stream())
+                    .findAny()
+                    .orElseThrow();
             DeleteFile copy = copyOf(shared);
             written.add(copy.location());
             rewrite.deleteFile(shared).addFile(copy, shared.dataSequenceNumber());
         }
-        Optional<Map<String, String>> summary = table.commit(rewrite, head);
-        if (summary.isEmpty()) {
-            StagedFiles.deleteQuietly(table.io(), written);
-            return false;
-        }
-        tally.committed(summary.get(), bytes);
-        return true;
+        return written;
     }
 
     private DeleteFile copyOf(DeleteFile deletes) {
@@ -167,44 +152,5 @@ final class Swap {
         return head != null && OpenTable.leadsTo(SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot), start)
                 ? head
                 : null;
-    }
-
-    /** Carries over the position deletes that the snapshot has and the start had not. */
-    private Later catchUp(Snapshot head) {
-        Later later = new Later();
-        Map<Integer, BitSet> arrived = new HashMap<>();
-        Inventory.forEachDeleteFile(table, head, deletes -> {
-            boolean isNew = deletes.fileSequenceNumber() > start.sequenceNumber();
-            if (deletes.content() == FileContent.EQUALITY_DELETES) {
-                later.hasEqualityDeletes |= isNew;
-                return;
-            }
-            List<Source> targets = targetsOf(deletes);
-            if (!targets.isEmpty() && ContentFileUtil.isFileScoped(deletes)) {
-                later.obsolete.add(deletes.copy());
-            } else if (!targets.isEmpty()) {
-                later.shared = deletes.copy();
-            }
-            if (isNew && !targets.isEmpty() && carried.add(deletes.copy())) {
-                for (Source source : targets) {
-                    BitSet rows = arrived.computeIfAbsent(source.group(), unused -> new BitSet());
-                    PositionDeletes.read(loader, deletes, source.file(), source.firstRow(), rows);
-                }
-            }
-        });
-        arrived.forEach((group, rows) -> groups.get(group)
-                .output()
-                .origins()
-                .translate(rows, groups.get(group).deleted()));
-        return later;
-    }
-
-    private List<Source> targetsOf(DeleteFile deletes) {
-        String target = ContentFileUtil.referencedDataFileLocation(deletes);
-        if (target != null) {
-            Source source = sources.get(target);
-            return source == null ? List.of() : List.of(source);
-        }
-        return Objects.requireNonNullElse(sourcesByPartition.get(deletes.specId(), deletes.partition()), List.of());
     }
 }

@@ -87,7 +87,8 @@ record Tiers(Effort effort, long targetBytes, long mostRows) {
     /** Oldest first, so that a file's rows stay close in time and its statistics stay narrow. */
     private List<List<FileScanTask>> pack(List<FileScanTask> files) {
         List<FileScanTask> byAge = new ArrayList<>(files);
-        byAge.sort(Comparator.comparingLong(file -> file.file().dataSequenceNumber()));
+        byAge.sort(Comparator.comparing(
+                file -> file.file().dataSequenceNumber(), Comparator.nullsFirst(Comparator.<Long>naturalOrder())));
         List<List<FileScanTask>> groups = new ArrayList<>();
         List<FileScanTask> group = new ArrayList<>();
         double fill = 0;

@@ -3,10 +3,13 @@ package dev.tidewater.flink.internal.run;
 import dev.tidewater.Source;
 import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.Workers;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.TaskResult;
 import java.io.Serializable;
 import java.util.List;
+import java.util.UUID;
+import org.jspecify.annotations.Nullable;
 
 /** What the run, on the JobManager, and its tasks say to each other. */
 sealed interface Message extends Serializable {
@@ -25,6 +28,16 @@ sealed interface Message extends Serializable {
 
     /** To a subtask: pass this downstream, and finish if the run has ended. */
     record Committed(Report report) implements Message {}
+
+    /** To a subtask: do this beside your task, and answer with {@link WorkEnded}. */
+    record DoWork(UUID id, Workers.Work<?> work) implements Message {}
+
+    /** To a subtask: give that work up, and do not answer. */
+    record CancelWork(UUID id) implements Message {}
+
+    /** From a subtask, with one of the two. */
+    record WorkEnded(
+            UUID id, @Nullable Serializable result, @Nullable Throwable fault) implements Message {}
 
     /** From a task, whenever any of it changes. */
     record Status(long generation, boolean caughtUp, boolean moved, boolean full, boolean done) implements Message {}

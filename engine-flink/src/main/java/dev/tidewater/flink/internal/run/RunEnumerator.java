@@ -17,6 +17,7 @@ final class RunEnumerator implements SplitEnumerator<NoSplit, String> {
     private final Submission run;
     private final Map<Integer, Wire> wires = new HashMap<>();
     private final Subtasks subtasks = new Subtasks(this::send);
+    private final SubtaskWorkers workers = new SubtaskWorkers(this::send);
     private @Nullable RunLoop loop;
 
     RunEnumerator(Submission run, SplitEnumeratorContext<NoSplit> context) {
@@ -26,13 +27,14 @@ final class RunEnumerator implements SplitEnumerator<NoSplit, String> {
 
     @Override
     public void start() {
-        loop = new RunLoop(run, subtasks, context.currentParallelism(), this::failJob);
+        loop = new RunLoop(run, subtasks, workers, context.currentParallelism(), this::failJob);
         loop.start();
     }
 
     @Override
     public void addReader(int subtask) {
         wires.put(subtask, new Wire());
+        workers.joined(subtask);
         subtasks.joined(subtask);
     }
 
@@ -40,6 +42,7 @@ final class RunEnumerator implements SplitEnumerator<NoSplit, String> {
     @Override
     public void addSplitsBack(List<NoSplit> none, int subtask) {
         wires.remove(subtask);
+        workers.lost(subtask);
         subtasks.lost(subtask);
     }
 
@@ -47,7 +50,13 @@ final class RunEnumerator implements SplitEnumerator<NoSplit, String> {
     public void handleSourceEvent(int subtask, SourceEvent event) {
         Wire wire = wires.get(subtask);
         if (wire != null) {
-            wire.receive(event).ifPresent(message -> subtasks.heard(subtask, message));
+            wire.receive(event).ifPresent(message -> {
+                if (message instanceof Message.WorkEnded ended) {
+                    workers.heard(ended);
+                } else {
+                    subtasks.heard(subtask, message);
+                }
+            });
         }
     }
 
@@ -61,6 +70,7 @@ final class RunEnumerator implements SplitEnumerator<NoSplit, String> {
 
     @Override
     public void close() {
+        workers.close();
         if (loop != null) {
             loop.close();
         }

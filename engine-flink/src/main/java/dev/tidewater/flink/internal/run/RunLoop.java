@@ -8,6 +8,7 @@ import dev.tidewater.flink.internal.job.RunState;
 import dev.tidewater.flink.internal.job.Threads;
 import dev.tidewater.flink.internal.run.Message.Status;
 import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.Workers;
 import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
@@ -40,13 +41,14 @@ final class RunLoop implements AutoCloseable {
     // Whether the outage before this generation is over: it has committed, or has had nothing to commit.
     private boolean wasHealthy;
 
-    RunLoop(Submission run, Subtasks subtasks, int parallelism, Consumer<RunFailure> failJob) {
+    RunLoop(Submission run, Subtasks subtasks, Workers workers, int parallelism, Consumer<RunFailure> failJob) {
         this.run = run;
         this.subtasks = subtasks;
         this.parallelism = parallelism;
         this.failJob = failJob;
         pipeline = run.pipeline().name();
         coordinator = Coordinator.reopen(run);
+        coordinator.background().use(workers);
         state = RunState.of(run.runId());
         earlier = state.report();
         thread = Threads.create(pipeline, "coordinator", this::runToEnd);

@@ -7,6 +7,7 @@ import dev.tidewater.flink.internal.job.Report;
 import dev.tidewater.flink.internal.run.PipelineSource.NoSplit;
 import java.util.List;
 import java.util.concurrent.CompletableFuture;
+import java.util.function.Consumer;
 import org.apache.flink.api.connector.source.ReaderOutput;
 import org.apache.flink.api.connector.source.SourceEvent;
 import org.apache.flink.api.connector.source.SourceReader;
@@ -18,15 +19,19 @@ import org.jspecify.annotations.Nullable;
 final class TaskReader implements SourceReader<byte[], NoSplit> {
     private final Wire wire = new Wire();
     private final Worker worker;
+    private final SideWork sideWork;
     private @Nullable Report pending;
     private CompletableFuture<Void> available = new CompletableFuture<>();
 
     TaskReader(Flow flow, SourceReaderContext context) {
-        worker = new Worker(
-                flow,
-                context.getIndexOfSubtask(),
-                Metrics.ofSource(context.metricGroup()),
-                message -> Wire.send(message, context::sendSourceEventToCoordinator));
+        Consumer<Message> run = message -> send(message, context);
+        worker = new Worker(flow, context.getIndexOfSubtask(), Metrics.ofSource(context.metricGroup()), run);
+        sideWork = new SideWork(flow.name(), run);
+    }
+
+    // The parts of two threads' messages must not mix.
+    private synchronized void send(Message message, SourceReaderContext context) {
+        Wire.send(message, context::sendSourceEventToCoordinator);
     }
 
     @Override
@@ -40,6 +45,10 @@ final class TaskReader implements SourceReader<byte[], NoSplit> {
             if (message instanceof Message.Committed committed) {
                 pending = committed.report();
                 available.complete(null);
+            } else if (message instanceof Message.DoWork order) {
+                sideWork.begin(order);
+            } else if (message instanceof Message.CancelWork cancel) {
+                sideWork.cancel(cancel.id());
             } else {
                 worker.order(message);
             }
@@ -76,6 +85,8 @@ final class TaskReader implements SourceReader<byte[], NoSplit> {
 
     @Override
     public void close() {
-        worker.close();
+        try (sideWork) {
+            worker.close();
+        }
     }
 }

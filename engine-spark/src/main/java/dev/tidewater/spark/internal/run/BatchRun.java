@@ -2,14 +2,10 @@ package dev.tidewater.spark.internal.run;
 
 import dev.tidewater.spark.internal.Cluster;
 import dev.tidewater.spark.internal.Packed;
-import dev.tidewater.spark.internal.Queries;
-import dev.tidewater.spark.internal.SparkFaults;
+import dev.tidewater.spark.internal.SparkJobs;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.util.List;
-import java.util.concurrent.ExecutionException;
 import java.util.concurrent.Future;
-import java.util.concurrent.TimeUnit;
-import java.util.concurrent.TimeoutException;
 import org.apache.spark.api.java.JavaSparkContext;
 import org.apache.spark.api.java.function.Function;
 
@@ -45,24 +41,7 @@ final class BatchRun implements ThreadedJob.Run {
                         round.shares(), round.shares().size())
                 .map(new ReadShare(round.reader()))
                 .collectAsync();
-        try {
-            while (!rounds.isOver()) {
-                try {
-                    rounds.finish(outcomes.get(Queries.POLL_MILLIS, TimeUnit.MILLISECONDS));
-                    return;
-                } catch (TimeoutException stillRunning) {
-                    // Time to see whether the job has been closed.
-                }
-            }
-        } catch (ExecutionException e) {
-            throw SparkFaults.unwrap(e);
-        } catch (InterruptedException e) {
-            throw SparkFaults.interrupted(e);
-        } finally {
-            if (!outcomes.isDone()) {
-                outcomes.cancel(true);
-            }
-        }
+        SparkJobs.await(outcomes, rounds::isOver).ifPresent(rounds::finish);
     }
 
     private record ReadShare(ShareReader reader) implements Function<byte[], byte[]> {
