@@ -6,6 +6,7 @@ import dev.tidewater.Format;
 import dev.tidewater.PipelineException;
 import dev.tidewater.avro.Avro;
 import dev.tidewater.column.BytesColumn;
+import dev.tidewater.debezium.Debezium;
 import dev.tidewater.protobuf.Protobuf;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.text.Json;
@@ -15,7 +16,7 @@ import java.util.Optional;
 import java.util.function.Function;
 import org.apache.iceberg.Schema;
 
-/** Avro and Protobuf: their messages, and the text of their schemas. */
+/** Avro and Protobuf, with the text of their schemas, and Debezium's events. */
 final class MessageTargets {
     private static final String AVRO = """
             {"type": "record", "name": "Order", "fields": [
@@ -64,7 +65,12 @@ final class MessageTargets {
                 lastColumnOf(avro),
                 lastColumnOf(protobuf),
                 new SchemaText(Avro::of, AVRO),
-                new SchemaText(text -> Protobuf.of(text, "Order"), PROTO));
+                new SchemaText(text -> Protobuf.of(text, "Order"), PROTO),
+                new DebeziumTarget(Debezium.json()),
+                new DebeziumTarget(Debezium.json().forUpserts(true).orElseThrow()),
+                new DebeziumTarget(Debezium.json()
+                        .columns("id int, price decimal(9,2), day date, name string")
+                        .withSource("lsn long")));
     }
 
     private static List<byte[]> orders(Format format) {
