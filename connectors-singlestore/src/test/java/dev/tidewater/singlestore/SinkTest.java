@@ -19,12 +19,14 @@ import dev.tidewater.Sink;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.TransactionalWriter;
+import dev.tidewater.testkit.MemorySink;
 import dev.tidewater.testkit.MemorySource;
 import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
@@ -207,6 +209,53 @@ class SinkTest {
                 .hasMessageContaining("allowEmpty");
         copy(source("id int"), STORE.table(table).overwrite().allowEmpty());
         assertThat(rowsOf(table)).isEmpty();
+    }
+
+    @Test
+    void aRecordThatDoesNotFitGoesToTheDeadLettersAndTheRestAreLoaded() {
+        String table = create("id TINYINT");
+        MemorySink letters = MemorySink.create();
+
+        ENGINE.run(Pipeline.named("letters")
+                .read(source("id int", row(1), row(300), row(2)))
+                .write(STORE.table(table))
+                .deadLetters(letters));
+
+        assertThat(rowsOf(table)).containsExactly("1", "2");
+        assertThat(letters.rows()).singleElement().asString().contains("300, which does not fit");
+    }
+
+    @Test
+    void anOffsetThatIsResetIsReadFromAgain() {
+        String table = newName();
+        MemorySource source = source("id int", row(1), row(2));
+        copy(source, STORE.table(table));
+        try (SinkCommitter positions = STORE.table(table).openPositions("copy")) {
+            Position stored = positions.position().orElseThrow();
+            positions.commit(
+                    Optional.of(stored),
+                    stored.withSource(stored.source().with(Map.of(), Map.of("in", 1L))),
+                    List.of());
+        }
+
+        copy(source, STORE.table(table));
+
+        assertThat(rowsOf(table)).containsExactly("1", "2", "2");
+    }
+
+    @ParameterizedTest
+    @ValueSource(booleans = {true, false})
+    void aLeaseIsKeptBesideThePositionAndTouchesNoRow(boolean overwrites) {
+        String table = newName();
+        Sink sink = overwrites ? STORE.table(table).overwrite() : STORE.table(table);
+        copy(source("id int", row(1)), sink);
+
+        try (LeaseStore lease = sink.openLease("copy")) {
+            lease.write("first");
+            lease.write("second");
+            assertThat(lease.read()).contains("second");
+        }
+        assertThat(rowsOf(table)).containsExactly("1");
     }
 
     private static Batch batch(Schema schema, String... texts) {

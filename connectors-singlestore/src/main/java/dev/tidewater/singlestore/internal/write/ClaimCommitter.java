@@ -6,12 +6,10 @@ import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import java.util.HashMap;
-import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
-import java.util.Set;
 import org.jspecify.annotations.Nullable;
 
 /** Claims and keeps books for tasks that commit for themselves. Only a claim changes the stored commit id. */
@@ -75,18 +73,14 @@ final class ClaimCommitter extends Committer {
         Positions.Entry stored =
                 positions.lock().filter(entry -> isOf(next, entry.position())).orElseThrow(positions::conflict);
         SourcePosition now = stored.position().source();
-        Map<String, String> identity = new HashMap<>(now.identity());
-        identity.keySet().removeAll(dropped(before.identity(), next.source().identity()));
-        next.source().identity().forEach((key, value) -> {
-            if (!value.equals(before.identity().get(key))) {
-                identity.put(key, value);
-            }
-        });
-        Set<String> finished = dropped(before.offsets(), next.source().offsets());
-        Map<String, Long> offsets = new HashMap<>(now.offsets());
-        offsets.keySet().removeAll(finished);
-        stored.holders().keySet().removeAll(finished);
-        positions.write(stored.position().withSource(new SourcePosition(identity, offsets)), stored.holders());
+        SourcePosition amended = new SourcePosition(
+                amended(now.identity(), before.identity(), next.source().identity()),
+                amended(now.offsets(), before.offsets(), next.source().offsets()));
+        stored.holders()
+                .keySet()
+                .removeIf(split ->
+                        now.offsets().containsKey(split) && !amended.offsets().containsKey(split));
+        positions.write(stored.position().withSource(amended), stored.holders());
         session.commit();
     }
 
@@ -94,9 +88,14 @@ final class ClaimCommitter extends Committer {
         return stored.generation() == claim.generation() && stored.owner().equals(claim.owner());
     }
 
-    private static Set<String> dropped(Map<String, ?> before, Map<String, ?> after) {
-        Set<String> keys = new HashSet<>(before.keySet());
-        keys.removeAll(after.keySet());
-        return keys;
+    private static <T> Map<String, T> amended(Map<String, T> stored, Map<String, T> before, Map<String, T> after) {
+        Map<String, T> result = new HashMap<>(stored);
+        result.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
+        after.forEach((key, value) -> {
+            if (!value.equals(before.get(key))) {
+                result.put(key, value);
+            }
+        });
+        return result;
     }
 }

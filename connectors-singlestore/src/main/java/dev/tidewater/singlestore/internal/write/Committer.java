@@ -59,7 +59,8 @@ public abstract class Committer implements SinkCommitter {
 
     @Override
     public final String ensureDestination() {
-        StoredTable ensured = destination().ensure(session);
+        StoredTable ensured =
+                destination == null ? StoredTable.require(session, target.name()) : destination.ensure(session);
         table = ensured;
         positions.ensureTable();
         if (isEmpty()) {
@@ -76,16 +77,13 @@ public abstract class Committer implements SinkCommitter {
     final LoadPlan plan() {
         long longestValue = session.list("SELECT @@max_allowed_packet", row -> row.getLong(1))
                 .get(0);
-        return destination().plan(table(), longestValue);
+        return Objects.requireNonNull(destination, "This committer is for positions alone")
+                .plan(table(), longestValue);
     }
 
     /** The rows that an overwrite deletes. A commit of a position alone deletes none. */
     final Optional<SqlFilter> replacedRows() {
         return destination == null ? Optional.empty() : destination.replacedIn(table());
-    }
-
-    private Destination destination() {
-        return Objects.requireNonNull(destination, "This committer was opened for positions alone");
     }
 
     private StoredTable table() {
