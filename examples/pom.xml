@@ -32,6 +32,14 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-files</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-connectors-singlestore</artifactId>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-local-services</artifactId>
     </dependency>
     <dependency>
