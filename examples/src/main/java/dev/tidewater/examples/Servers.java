@@ -1,11 +1,14 @@
 package dev.tidewater.examples;
 
+import dev.tidewater.Secret;
 import dev.tidewater.iceberg.IcebergCatalog;
 import dev.tidewater.kafka.Kafka;
 import dev.tidewater.local.LocalKafka;
 import dev.tidewater.local.LocalRestCatalog;
 import dev.tidewater.local.LocalS3;
+import dev.tidewater.local.LocalSingleStore;
 import dev.tidewater.local.PolarisRules;
+import dev.tidewater.singlestore.SingleStore;
 import java.io.PrintStream;
 import java.util.ArrayDeque;
 import java.util.Deque;
@@ -33,6 +36,14 @@ final class Servers implements AutoCloseable {
                 .orElseGet(this::startCatalog);
     }
 
+    SingleStore singleStore() {
+        SingleStore store =
+                SingleStore.at(Environment.optional("SINGLESTORE_URL").orElseGet(this::startStandIn));
+        return Environment.optional("SINGLESTORE_PASSWORD").isPresent()
+                ? store.password(Secret.fromEnvironment("SINGLESTORE_PASSWORD"))
+                : store;
+    }
+
     @Override
     public void close() {
         stops.forEach(Runnable::run);
@@ -43,6 +54,13 @@ final class Servers implements AutoCloseable {
         LocalKafka broker = LocalKafka.start();
         stops.push(broker::close);
         return broker.bootstrapServers();
+    }
+
+    private String startStandIn() {
+        out.println("SINGLESTORE_URL is not set. Starting MariaDB on this machine, to stand in for SingleStore.");
+        LocalSingleStore server = LocalSingleStore.start();
+        stops.push(server::close);
+        return server.url();
     }
 
     private IcebergCatalog startCatalog() {
