@@ -17,6 +17,7 @@ public final class Examples {
             "kafka-to-iceberg", KafkaToIceberg::run,
             "redpanda-to-iceberg", RedpandaToIceberg::run,
             "kafka-relay", KafkaRelay::run,
+            "iris", Iris::run,
             "employees", Employees::run);
     private static final Pattern ENGINE_OPTION = Pattern.compile("--engine[ =](embedded|spark|flink)\\b");
 
