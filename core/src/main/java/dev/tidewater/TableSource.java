@@ -37,6 +37,18 @@ public interface TableSource extends Source {
      */
     TableSource skipDeletesAndOverwrites();
 
+    /**
+     * Reads inserts and deletes: first the present contents as inserts, then what each later snapshot deletes and adds,
+     * in that order. Rows have the table's key, and a last column {@code _change} that is {@code insert} or {@code
+     * delete}; a delete has the old values. A sink that upserts thus stays equal to the table.
+     *
+     * <p>It is bounded, and a later run goes on where the last ended, unless one of the {@code stream} methods is called
+     * too.
+     */
+    default TableSource changes() {
+        throw new PipelineException(this + " keeps no history, so it has no changes() to read");
+    }
+
     /** One of Iceberg's metadata tables, by name: {@code history}, {@code partitions}, {@code refs} and so on. */
     Source metadata(String name);
 

@@ -6,6 +6,7 @@ import java.util.ArrayDeque;
 import java.util.Deque;
 import java.util.List;
 import java.util.Objects;
+import java.util.stream.StreamSupport;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
@@ -31,6 +32,20 @@ record History(Table table, TableName name) {
         return List.copyOf(line);
     }
 
+    /** A snapshot's sequence number or, if it has expired, one below its children's. Refuses an unknown snapshot. */
+    long sequenceToStreamAfter(long snapshotId) {
+        Snapshot known = table.snapshot(snapshotId);
+        if (known != null) {
+            return known.sequenceNumber();
+        }
+        return StreamSupport.stream(table.snapshots().spliterator(), false)
+                .filter(snapshot -> Objects.equals(snapshot.parentId(), snapshotId))
+                .mapToLong(child -> Math.max(0, child.sequenceNumber() - 1))
+                .min()
+                .orElseThrow(() -> new PipelineException("Table " + name + " has no snapshot " + snapshotId
+                        + " to stream after: it has expired, or never existed"));
+    }
+
     /** Refuses a snapshot whose effect on the rows is more than an append. */
     void requireAppendsOnly(List<Snapshot> snapshots) {
         for (Snapshot snapshot : snapshots) {
@@ -43,7 +58,7 @@ record History(Table table, TableName name) {
                         + ") deletes or overwrites rows, and a pipeline that goes on from an earlier snapshot can follow"
                         + " only appends. Nothing from that snapshot on was committed. To pass over such snapshots,"
                         + " with the rows that they add, use skipDeletesAndOverwrites(). To copy the table as it is"
-                        + " now, overwrite the destination.");
+                        + " now, overwrite the destination. To follow deletes too, read changes() under a new name.");
             }
         }
     }

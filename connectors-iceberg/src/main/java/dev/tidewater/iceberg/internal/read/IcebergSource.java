@@ -88,7 +88,15 @@ public final class IcebergSource implements TableSource, PushDownSource {
     }
 
     @Override
+    public TableSource changes() {
+        return with(options.emittingChanges());
+    }
+
+    @Override
     public Source metadata(String table) {
+        if (options.emitsChanges()) {
+            throw new PipelineException("A metadata table has no changes()");
+        }
         if (options.isStream()) {
             throw new PipelineException("A metadata table cannot be streamed");
         }
@@ -97,12 +105,15 @@ public final class IcebergSource implements TableSource, PushDownSource {
 
     @Override
     public Schema schema() {
-        return shape().schema();
+        return whole().schema();
     }
 
     @Override
     public Source pushDown(Set<String> columns, Expression filter) {
-        return new Scan(name, options, shape(), shape().select(columns), filter);
+        // Offsets count changes, so a filter that left some out would give a stored offset another meaning.
+        return options.emitsChanges()
+                ? new ChangeScan(name, options, shape(), shape()).select(columns)
+                : new Scan(name, options, shape(), shape().select(columns), filter);
     }
 
     @Override
@@ -125,8 +136,10 @@ public final class IcebergSource implements TableSource, PushDownSource {
         return "Iceberg table " + name + options;
     }
 
-    private Scan whole() {
-        return new Scan(name, options, shape(), shape(), Expressions.alwaysTrue());
+    private Source whole() {
+        return options.emitsChanges()
+                ? new ChangeScan(name, options, shape(), shape())
+                : new Scan(name, options, shape(), shape(), Expressions.alwaysTrue());
     }
 
     private synchronized Shape shape() {

@@ -4,8 +4,9 @@ import dev.tidewater.PipelineException;
 import java.io.Serializable;
 
 /** What the user said of how to read a table. */
-record ReadOptions(Version version, Start start, long afterSnapshot, boolean skipsChanges) implements Serializable {
-    static final ReadOptions DEFAULT = new ReadOptions(Version.Branch.MAIN, Start.BOUNDED, 0, false);
+record ReadOptions(Version version, Start start, long afterSnapshot, boolean skipsChanges, boolean emitsChanges)
+        implements Serializable {
+    static final ReadOptions DEFAULT = new ReadOptions(Version.Branch.MAIN, Start.BOUNDED, 0, false, false);
 
     enum Start {
         BOUNDED,
@@ -19,6 +20,10 @@ record ReadOptions(Version version, Start start, long afterSnapshot, boolean ski
             throw new PipelineException("A table " + version + " never changes, so it cannot be streamed. To follow a"
                     + " table from a snapshot on, use streamAfter(snapshotId).");
         }
+        if (skipsChanges && emitsChanges) {
+            throw new PipelineException("changes() reads the snapshots that skipDeletesAndOverwrites() passes over."
+                    + " Use one or the other.");
+        }
     }
 
     boolean isStream() {
@@ -29,15 +34,19 @@ record ReadOptions(Version version, Start start, long afterSnapshot, boolean ski
         if (!version.equals(Version.Branch.MAIN)) {
             throw new PipelineException("A table cannot be read both " + version + " and " + chosen);
         }
-        return new ReadOptions(chosen, start, afterSnapshot, skipsChanges);
+        return new ReadOptions(chosen, start, afterSnapshot, skipsChanges, emitsChanges);
     }
 
     ReadOptions streaming(Start from, long snapshotId) {
-        return new ReadOptions(version, from, snapshotId, skipsChanges);
+        return new ReadOptions(version, from, snapshotId, skipsChanges, emitsChanges);
     }
 
     ReadOptions skippingChanges() {
-        return new ReadOptions(version, start, afterSnapshot, true);
+        return new ReadOptions(version, start, afterSnapshot, true, emitsChanges);
+    }
+
+    ReadOptions emittingChanges() {
+        return new ReadOptions(version, start, afterSnapshot, skipsChanges, true);
     }
 
     /** What follows the table's name in the plan. */
@@ -50,6 +59,7 @@ record ReadOptions(Version version, Start start, long afterSnapshot, boolean ski
             case AFTER_SNAPSHOT -> ", as a stream after snapshot " + afterSnapshot;
         };
         return (version.equals(Version.Branch.MAIN) ? "" : " " + version)
+                + (emitsChanges ? ", its changes" : "")
                 + stream
                 + (skipsChanges ? ", skipping deletes and overwrites" : "");
     }

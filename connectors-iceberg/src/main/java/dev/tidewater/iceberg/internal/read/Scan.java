@@ -4,10 +4,8 @@ import dev.tidewater.Source;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitReader;
-import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.expressions.Expression;
-import org.apache.iceberg.types.Types;
 
 /**
  * A table's rows, once its schema is known.
@@ -40,10 +38,8 @@ record Scan(TableName name, ReadOptions options, Shape whole, Shape projected, E
 
     @Override
     public String toString() {
-        String columns =
-                schema().columns().stream().map(Types.NestedField::name).collect(Collectors.joining(", "));
         return "Iceberg table " + name + options
-                + (projected.equals(whole) ? "" : ", only columns [" + columns + "]")
+                + projected.describeAsPartOf(whole)
                 + (filter.op() == Expression.Operation.TRUE
                         ? ""
                         : ", only files that may hold " + FilterText.of(filter));

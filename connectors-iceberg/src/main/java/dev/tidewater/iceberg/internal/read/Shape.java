@@ -26,14 +26,25 @@ record Shape(String tableUuid, Schema schema) implements Serializable {
                 ((HasTableOperations) table).operations().current().uuid());
     }
 
-    /** Keeps these top-level columns, in the schema's order. */
+    /** Keeps these top-level columns, in the schema's order, and the key if it is among them. */
     Shape select(Set<String> columns) {
         List<Types.NestedField> kept = schema.columns().stream()
                 .filter(column -> columns.contains(column.name()))
                 .toList();
-        return kept.size() == schema.columns().size()
-                ? this
-                : new Shape(tableUuid, new Schema(schema.schemaId(), kept));
+        if (kept.size() == schema.columns().size()) {
+            return this;
+        }
+        Set<Integer> key = schema.identifierFieldIds();
+        boolean keepsKey = TypeUtil.indexById(Types.StructType.of(kept)).keySet().containsAll(key);
+        return new Shape(tableUuid, new Schema(schema.schemaId(), kept, keepsKey ? key : Set.of()));
+    }
+
+    /** What the plan says of a selection. */
+    String describeAsPartOf(Shape whole) {
+        return equals(whole)
+                ? ""
+                : ", only columns "
+                        + schema.columns().stream().map(Types.NestedField::name).toList();
     }
 
     void requireSupportedTypes(TableName name) {

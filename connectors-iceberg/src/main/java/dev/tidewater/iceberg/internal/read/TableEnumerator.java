@@ -8,10 +8,8 @@ import java.util.ArrayDeque;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.stream.Stream;
-import java.util.stream.StreamSupport;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
@@ -69,13 +67,7 @@ final class TableEnumerator implements SplitEnumerator {
             case NOW -> idOf(scan.options().version().in(table, scan.name()));
             case AFTER_SNAPSHOT -> {
                 long after = scan.options().afterSnapshot();
-                boolean known = table.snapshot(after) != null
-                        || StreamSupport.stream(table.snapshots().spliterator(), false)
-                                .anyMatch(snapshot -> Objects.equals(snapshot.parentId(), after));
-                if (!known) {
-                    throw new PipelineException("Table " + scan.name() + " has no snapshot " + after
-                            + " to stream after: it has expired, or never existed");
-                }
+                new History(table, scan.name()).sequenceToStreamAfter(after);
                 yield Long.toString(after);
             }
         };

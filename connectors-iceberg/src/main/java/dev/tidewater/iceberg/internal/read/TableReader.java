@@ -23,13 +23,13 @@ final class TableReader implements SplitReader {
     private final Schema schema;
     private final Deque<SplitRange> waiting = new ArrayDeque<>();
     private final LongColumn offsets = new LongColumn();
+    private final Storage storage;
     private @Nullable Cursor cursor;
-    private @Nullable FileAccess access;
-    private @Nullable DataFileOpener opener;
 
     TableReader(TableName name, Schema schema) {
         this.name = name;
         this.schema = schema;
+        this.storage = new Storage(name);
     }
 
     @Override
@@ -58,24 +58,13 @@ final class TableReader implements SplitReader {
 
     @Override
     public void close() {
-        try (DataFileOpener files = opener) {
+        try (storage) {
             if (cursor != null) {
                 cursor.closePiece();
             }
         } catch (RuntimeException e) {
             throw name.cannotRead(e);
         }
-    }
-
-    private DataFileOpener opener(FileAccess wanted) {
-        if (opener == null || access == null || !access.hasSameIo(wanted)) {
-            if (opener != null) {
-                opener.close();
-            }
-            opener = new DataFileOpener(name, schema, wanted.openIo());
-            access = wanted;
-        }
-        return opener;
     }
 
     /** The place in one range. */
@@ -169,7 +158,7 @@ final class TableReader implements SplitReader {
                     FileSplit.Piece next = files.pieces().get(piece);
                     pieceEnd += next.offsets();
                     place = next.task().file().location() + " of table " + name;
-                    rows = pieceEnd > range.from() ? opener(files.access()).open(next, files.access(), first) : null;
+                    rows = pieceEnd > range.from() ? storage.opener(files.access(), schema).open(next, files.access(), first) : null;
                 } else {
                     break;
                 }
