@@ -45,6 +45,7 @@ final class MessageColumns {
     private final @Nullable ColumnPicker timestampPicker;
     private final @Nullable ColumnPicker partitionPicker;
     private final int headersIndex;
+    private final boolean upserts;
 
     private List<Header> formatHeaders = List.of();
     private @Nullable BytesColumn keys;
@@ -59,9 +60,13 @@ final class MessageColumns {
                     + " .format(Json.allColumns()) or .format(Text.utf8()).");
         }
         Map<Part, String> names = layout.columns();
-        encoder = format.encoder(input);
-        keyEncoder = layout.keyFormat() == null ? null : layout.keyFormat().encoder(input);
-        keySource = keyEncoder == null ? keyColumn(layout, input) : keyEncoder::encode;
+        upserts = layout.upsert() != null;
+        List<String> upsertKeys = layout.upsert() == null
+                ? List.of()
+                : ChangeEncoder.keyColumns(layout.upsert().keys(), input);
+        encoder = upserts ? new ChangeEncoder(format, input) : format.encoder(input);
+        keyEncoder = keyEncoder(layout.keyFormat(), upsertKeys, input);
+        keySource = keyEncoder == null ? keyColumn(keyName(layout, upsertKeys), input) : keyEncoder::encode;
         timestampPicker = picker(input, names.get(Part.TIMESTAMP), Types.TimestampType.withZone());
         partitionPicker = picker(input, names.get(Part.PARTITION), Types.IntegerType.get());
         String headersName = names.get(Part.HEADERS);
@@ -118,6 +123,9 @@ final class MessageColumns {
     }
 
     byte @Nullable [] key(int row) {
+        if (upserts && keys != null && keys.isNull(row)) {
+            throw new BadRecordException("the key is null, and an upsert needs one");
+        }
         return keys == null ? null : bytes(keys, row);
     }
 
@@ -160,8 +168,27 @@ final class MessageColumns {
         return column.isNull(row) ? null : Arrays.copyOfRange(column.bytes(), column.start(row), column.end(row));
     }
 
-    private static @Nullable Function<Batch, Column> keyColumn(MessageLayout layout, Schema input) {
-        String name = layout.columns().get(Part.KEY);
+    private static @Nullable Encoder keyEncoder(@Nullable Format format, List<String> upsertKeys, Schema input) {
+        if (format == null) {
+            return null;
+        }
+        return upsertKeys.isEmpty() ? format.encoder(input) : ChangeEncoder.ofKey(format, upsertKeys, input);
+    }
+
+    private static @Nullable String keyName(MessageLayout layout, List<String> upsertKeys) {
+        String chosen = layout.columns().get(Part.KEY);
+        if (layout.upsert() == null) {
+            return chosen;
+        }
+        List<String> named = layout.upsert().keys();
+        if (chosen != null && !named.isEmpty() && !named.equals(List.of(chosen))) {
+            throw new PipelineException(
+                    "The key is both " + named + ", by upsert, and '" + chosen + "', by keyFrom. Leave one out.");
+        }
+        return chosen == null ? ChangeEncoder.onlyKeyColumn(upsertKeys) : chosen;
+    }
+
+    private static @Nullable Function<Batch, Column> keyColumn(@Nullable String name, Schema input) {
         if (name == null) {
             return null;
         }

@@ -1,6 +1,7 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.Format;
+import dev.tidewater.spi.Upsert;
 import java.io.Serializable;
 import java.util.Locale;
 import java.util.Map;
@@ -15,13 +16,16 @@ import org.jspecify.annotations.Nullable;
  * @param columns the names of those that were chosen
  * @param keyFormat encodes the key, in place of a key column
  * @param relays whether a part that was not chosen comes from the Kafka message that the row was read from
+ * @param upsert present if rows are changes of keys, and a delete is a tombstone
  */
 public record MessageLayout(
         @Nullable Format format,
         Map<Part, String> columns,
         @Nullable Format keyFormat,
-        boolean relays) implements Serializable {
-    public static final MessageLayout DEFAULT = new MessageLayout(null, Map.of(), null, true);
+        boolean relays,
+        @Nullable Upsert upsert)
+        implements Serializable {
+    public static final MessageLayout DEFAULT = new MessageLayout(null, Map.of(), null, true, null);
 
     /** A part of a message, beside its value. */
     public enum Part {
@@ -32,23 +36,27 @@ public record MessageLayout(
     }
 
     public MessageLayout withFormat(Format valueFormat) {
-        return new MessageLayout(valueFormat, columns, keyFormat, relays);
+        return new MessageLayout(valueFormat, columns, keyFormat, relays, upsert);
     }
 
     public MessageLayout with(Part part, String column) {
         Map<Part, String> more = new TreeMap<>(columns);
         more.put(part, Objects.requireNonNull(column));
-        return new MessageLayout(format, more, part == Part.KEY ? null : keyFormat, relays);
+        return new MessageLayout(format, more, part == Part.KEY ? null : keyFormat, relays, upsert);
     }
 
     public MessageLayout withKeyFormat(Format newKeyFormat) {
         Map<Part, String> rest = new TreeMap<>(columns);
         rest.remove(Part.KEY);
-        return new MessageLayout(format, rest, Objects.requireNonNull(newKeyFormat), relays);
+        return new MessageLayout(format, rest, Objects.requireNonNull(newKeyFormat), relays, upsert);
     }
 
     public MessageLayout withoutRelaying() {
-        return new MessageLayout(format, columns, keyFormat, false);
+        return new MessageLayout(format, columns, keyFormat, false, upsert);
+    }
+
+    public MessageLayout upserting(Upsert by) {
+        return new MessageLayout(format, columns, keyFormat, relays, by);
     }
 
     /** With formats that know where they write. */
@@ -57,7 +65,7 @@ public record MessageLayout(
                 format == null ? null : format.forTopic(topic),
                 columns,
                 keyFormat == null ? null : keyFormat.forKeys().forTopic(topic),
-                relays);
+                relays, upsert);
     }
 
     /** Checks that rows of this schema can be written. */
@@ -79,6 +87,6 @@ public record MessageLayout(
                 .append(part.name().toLowerCase(Locale.ROOT))
                 .append(" from ")
                 .append(column));
-        return text + (relays ? "" : ", nothing relayed");
+        return text + (upsert == null ? "" : ", " + upsert) + (relays ? "" : ", nothing relayed");
     }
 }
