@@ -212,6 +212,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
     }
 
     @Override
+    public TableSource changes() {
+        return source.changes();
+    }
+
+    @Override
     public Source metadata(String name) {
         return source.metadata(name);
     }

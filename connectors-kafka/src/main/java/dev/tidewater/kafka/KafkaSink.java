@@ -11,7 +11,9 @@ import dev.tidewater.kafka.internal.TopicAppender;
 import dev.tidewater.spi.MessageSink;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.TransactionalSink;
+import dev.tidewater.spi.Upsert;
 import java.util.Objects;
+import java.util.Optional;
 import org.apache.iceberg.Schema;
 
 /**
@@ -52,6 +54,22 @@ public final class KafkaSink implements TransactionalSink {
     /** Encodes the key from the columns that this format takes, as in {@code Json.of("id long")}. */
     public KafkaSink keyFrom(Format keyFormat) {
         return with(layout.withKeyFormat(keyFormat));
+    }
+
+    /**
+     * Writes rows as changes of their key: a delete becomes a tombstone, and the columns that describe changes stay out of
+     * the value. A key of one column is written as {@link #keyFrom(String)} does it. One of several needs {@link
+     * #keyFrom(Format)}, whose format is then given only those.
+     *
+     * @param keys top-level columns; if none, the source's own key
+     */
+    public KafkaSink upsert(String... keys) {
+        return with(layout.upserting(Upsert.by(keys)));
+    }
+
+    @Override
+    public Optional<Upsert> upserting() {
+        return Optional.ofNullable(layout.upsert());
     }
 
     /** Takes headers from a map, or a list of two-field structs, whose names are strings and values string or binary. */

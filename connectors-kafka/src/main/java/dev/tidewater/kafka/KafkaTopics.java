@@ -257,6 +257,11 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
         return sink().keyFrom(keyFormat);
     }
 
+    /** See {@link KafkaSink#upsert(String...)}. */
+    public KafkaSink upsert(String... keys) {
+        return sink().upsert(keys);
+    }
+
     /** See {@link KafkaSink#headersFrom(String)}. */
     public KafkaSink headersFrom(String column) {
         return sink().headersFrom(column);
