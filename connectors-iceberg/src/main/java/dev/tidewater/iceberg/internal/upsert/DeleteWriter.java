@@ -9,6 +9,7 @@ import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.BitSet;
 import java.util.HashMap;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.UUID;
@@ -99,15 +100,18 @@ final class DeleteWriter {
         OutputFileFactory names = OutputFileFactory.builderFor(view.table(), 0, 0)
                 .format(FileFormat.PUFFIN)
                 .build();
-        DVFileWriter vectors = new BaseDVFileWriter(names, location -> null);
-        try (vectors) {
-            for (LiveFile file : files) {
+        List<DeleteFile> written = new ArrayList<>();
+        // A file for each: Iceberg's expiry deletes the file of a replaced vector, even if others in it live on.
+        for (LiveFile file : files) {
+            DVFileWriter vector = new BaseDVFileWriter(names, location -> null);
+            try (vector) {
                 PartitionSpec spec = view.metadata().spec(file.file.specId());
-                vectors.delete(file.file.location(), file.vector(), spec, file.file.partition());
+                vector.delete(file.file.location(), file.vector(), spec, file.file.partition());
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
             }
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
+            written.addAll(vector.result().deleteFiles());
         }
-        return vectors.result().deleteFiles();
+        return written;
     }
 }
