@@ -94,7 +94,10 @@ public final class Evolution {
         boolean sampleDecides = hasColumns(from, known) ? news.isEmpty() : hasColumns(from, news);
         if (recovering || !sampleDecides) {
             news = retries.call(() -> from.learn(known, backlog, Long.MAX_VALUE));
-            backlog.forEach(range -> readUpTo.put(range.split().id(), range.to()));
+            // What was learned may change what an earlier record teaches, so only a pass without news is final.
+            if (news.isEmpty()) {
+                backlog.forEach(range -> readUpTo.put(range.split().id(), range.to()));
+            }
         }
         known.putAll(news);
         learned.replaceAll(known::getOrDefault);
