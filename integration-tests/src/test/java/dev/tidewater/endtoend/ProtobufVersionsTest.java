@@ -94,7 +94,8 @@ class ProtobufVersionsTest {
 
     private void produce(LocalRegistry server, String schema, String payload) {
         int id = server.register("payments-value", LocalRegistry.Language.PROTOBUF, schema);
-        broker.producer().send(new ProducerRecord<>("payments", HexFormat.of().parseHex("00%08x00%s".formatted(id, payload))));
+        byte[] message = HexFormat.of().parseHex("00%08x00%s".formatted(id, payload));
+        broker.producer().send(new ProducerRecord<>("payments", message));
         broker.producer().flush();
     }
 
