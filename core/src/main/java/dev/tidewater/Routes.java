@@ -118,7 +118,7 @@ public final class Routes implements Sink {
 
     @Override
     public Optional<Upsert> upserting() {
-        return sample().upserting();
+        return routing.table(sampleName()).upserting();
     }
 
     @Override
@@ -135,7 +135,6 @@ public final class Routes implements Sink {
 
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
-        Sink sample = sample();
         SinkCommitter anchor = openPositions(pipeline);
         try {
             // Otherwise the input is that of just one table, which its first row checks.
@@ -143,7 +142,7 @@ public final class Routes implements Sink {
                 if (routing.rule() instanceof Rule.ByValue rule) {
                     rule.keys(input);
                 }
-                sample.openCommitter(pipeline, input).close();
+                routing.side(sampleName()).sink().openCommitter(pipeline, input).close();
             }
             return anchor;
         } catch (RuntimeException e) {
@@ -154,6 +153,8 @@ public final class Routes implements Sink {
 
     @Override
     public SinkCommitter openPositions(String pipeline) {
+        // A catalog whose tables cannot be routes is refused before it is reached.
+        routing.side(sampleName());
         Schema noRows = new Schema(Types.NestedField.optional(
                 1, "unused", Types.StringType.get(), "This table has no rows. It keeps routed pipelines' positions."));
         Sink anchor = routing.catalog().table(routing.anchorName());
@@ -172,9 +173,8 @@ public final class Routes implements Sink {
     }
 
     /** A route that is never created, to ask and to check. */
-    private Sink sample() {
-        return routing.side(routing.anchorName().replaceFirst("[^.]*$", "any_route_table"))
-                .sink();
+    private String sampleName() {
+        return routing.anchorName().replaceFirst("[^.]*$", "any_route_table");
     }
 
     private Routes with(Mapper<TableRef, TableRef> setUp, String anchor, int most, boolean evolves) {

@@ -14,6 +14,7 @@ import dev.tidewater.TakenOverException;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.TransientException;
+import dev.tidewater.spi.Upsert;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.TaskResult;
@@ -112,6 +113,24 @@ class RoutesTest {
 
         assertThat(ids("db.old")).containsExactlyInAnyOrder(1L, 3L, 4L);
         assertThat(ids("db.new")).containsExactly(2L);
+    }
+
+    @Test
+    void aRouteThatUpsertsDoesNotGoBackToRowsThatAreReadAgain() {
+        MemorySource changes = MemorySource.of(Schemas.parse("id long, type string, v string"));
+        Routes upserting = routes.eachTable(table -> table.upsert("id"));
+        Pipeline pipeline = Pipeline.named("p").read(changes).write(upserting);
+        changes.append("a", 1L, "t", "old");
+        changes.append("a", 1L, "t", "new");
+        changes.append("a", 2L, "t", "old");
+        run(pipeline);
+        tables.undoLastCommit(ANCHOR);
+        changes.append("a", 2L, "t", "newer");
+
+        run(pipeline);
+
+        assertThat(upserting.upserting()).contains(Upsert.by("id"));
+        assertThat(tables.column("db.t", "v")).containsExactlyInAnyOrder("new", "newer");
     }
 
     @Test

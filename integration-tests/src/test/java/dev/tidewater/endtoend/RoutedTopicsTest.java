@@ -3,6 +3,8 @@ package dev.tidewater.endtoend;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.Catalog;
+import dev.tidewater.DeadLetters;
 import dev.tidewater.Engine;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
@@ -11,7 +13,11 @@ import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.iceberg.IcebergCatalog;
 import dev.tidewater.kafka.Kafka;
 import dev.tidewater.local.LocalKafka;
+import dev.tidewater.singlestore.SingleStore;
 import dev.tidewater.text.Json;
+import java.io.IOException;
+import java.net.InetAddress;
+import java.net.ServerSocket;
 import java.nio.file.Path;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
@@ -92,6 +98,33 @@ class RoutedTopicsTest {
         assertThat(rows.of("db.dead"))
                 .map(row -> row.getField("cause"))
                 .containsExactly("field 'type' is null, so it names no table");
+    }
+
+    @Test
+    void aMessageWhoseOwnColumnsDoNotFitTheStepsIsSetAside() {
+        produce("odd", "{\"other\":1}", "{\"type\":\"a\",\"n\":1}");
+
+        engine.run(Pipeline.named("odd")
+                .read(kafka.topic("odd").format(Json.inferred()))
+                .filter("n > 0")
+                .write(Routes.byField(lake, "type", "events.{value}"))
+                .deadLetters(lake.table("db.dead")));
+
+        assertThat(rows.of("events.a")).hasSize(1);
+        assertThat(rows.printed("db.dead")).singleElement().asString().contains("Cannot use \"n > 0\"");
+    }
+
+    @Test
+    void singleStoreTablesAreRefusedAsRoutesAndAsDeadLetters() throws IOException {
+        produce("refused", "{\"id\":1}");
+        try (ServerSocket unused = new ServerSocket(0, 1, InetAddress.getLoopbackAddress())) {
+            Catalog database = SingleStore.at("jdbc:singlestore://127.0.0.1:" + unused.getLocalPort() + "/db");
+            Flow flow = Pipeline.named("refused").read(kafka.topic("refused").format(Json.of("id long")));
+
+            assertThatThrownBy(() -> engine.run(flow.write(Routes.byTopic(database, "db.{topic}"))))
+                    .hasMessageContaining("cannot be a route, since each task commits to it for itself");
+            assertThatThrownBy(() -> DeadLetters.to(database.table("db.dead"))).hasMessageContaining("cannot go to");
+        }
     }
 
     private void produce(String topic, String... messages) {

@@ -358,6 +358,34 @@ public abstract class EngineSuite {
     }
 
     @Test
+    protected final void aFencedRunsLateDeadLettersMakeTheRunClaimAgain() {
+        scenario.produce("a", 10);
+        source.appendBadRecord("a", "it is torn");
+        MemorySink letters = MemorySink.create();
+        Fault late = faults.at(Step.BEFORE_COMMIT).hold();
+        Faults ofWinner = Faults.create();
+        Fault early = ofWinner.at(Step.BEFORE_COMMIT).hold();
+        Pipeline winner = scenario.rival().deadLetters(ofWinner.around(letters));
+        stream(scenario.rival().deadLetters(faults.around(letters)), fenced -> {
+            Eventually.until(fenced, "its dead letter is on the way", late::hasStruck);
+            CompletableFuture<RunResult> run = CompletableFuture.supplyAsync(
+                    () -> engine().run(winner), job -> new Thread(job, "suite-run").start());
+            try {
+                Eventually.until("the same one is on its way again", () -> early.hasStruck() || run.isDone());
+                late.heal();
+                Eventually.until("the fenced run's is in", () -> !letters.rows().isEmpty());
+            } finally {
+                early.heal();
+            }
+
+            assertThat(run.join().deadLetters()).isEqualTo(1);
+
+            assertThat(letters.rows()).hasSize(1);
+            scenario.assertExactlyOnce();
+        });
+    }
+
+    @Test
     protected final void ofTwoLiveRunsTheEarlierEndsAndDoesNotComeBack() {
         scenario.produce("a", 10);
         stream(scenario.pipeline(), loser -> {

@@ -5,6 +5,7 @@ import dev.tidewater.Counter;
 import dev.tidewater.DeadLetters;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
+import dev.tidewater.PipelineException;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.Discovery;
@@ -108,7 +109,10 @@ public final class Evolution {
             requireNoBadRecord(knowing, backlog);
             return null;
         }
-        knowing.schemas().forEach(this::checkSteps);
+        // Where bad records can be passed over, one odd message must not stop the run by making a lane of its own.
+        if (pipeline.deadLetters().isEmpty() && pipeline.skips().isEmpty()) {
+            knowing.schemas().forEach(lane -> afterSteps(flow, lane));
+        }
         Discovery found = survey.found();
         Map<String, String> identity = new HashMap<>(found.identity());
         identity.putAll(learned);
@@ -137,11 +141,26 @@ public final class Evolution {
         return Math.min(MOST_SAMPLED_PER_SPLIT, Math.max(LEAST_SAMPLED_PER_SPLIT, share));
     }
 
-    private void checkSteps(Schema input) {
+    /** The columns that reach the sink: those of the first lane that the steps fit. */
+    static Schema output(Flow learned) {
+        if (learned.source() instanceof EvolvingSource lanes) {
+            for (Schema lane : lanes.schemas()) {
+                try {
+                    return afterSteps(learned, lane);
+                } catch (PipelineException misfit) {
+                    // Its records are bad. If no lane fits, the first one's error follows.
+                }
+            }
+        }
+        return learned.schema();
+    }
+
+    private static Schema afterSteps(Flow flow, Schema input) {
         Schema schema = input;
         for (Transform transform : flow.transforms()) {
             schema = transform.bind(schema).schema();
         }
+        return schema;
     }
 
     /** A topic of the wrong format teaches nothing, and must not pass for an empty one. */

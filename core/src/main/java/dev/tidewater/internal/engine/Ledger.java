@@ -72,9 +72,9 @@ public final class Ledger implements AutoCloseable {
 
     /** Checks the sink against a flow whose columns were learned. Until then, only positions can be read. */
     public void expect(Flow flow) {
-        if (evolves && (learned == null || !learned.sameSchema(flow.schema()))) {
+        if (evolves && (learned == null || !learned.sameSchema(Evolution.output(flow)))) {
             close();
-            learned = flow.schema();
+            learned = Evolution.output(flow);
             read();
         }
     }

@@ -1,7 +1,9 @@
 package dev.tidewater.internal.engine;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.Flow;
+import dev.tidewater.PipelineException;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
 import dev.tidewater.internal.reject.Rejections;
@@ -10,12 +12,13 @@ import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.EvolvingSource;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Stage;
+import dev.tidewater.spi.TransientException;
 import java.util.ArrayList;
 import java.util.IdentityHashMap;
 import java.util.List;
-import java.util.Map;
 import java.util.function.Consumer;
 import java.util.function.ObjLongConsumer;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -24,7 +27,7 @@ public final class Steps {
     private final Flow flow;
     private final Rejections rejections;
     private final ObjLongConsumer<Counter> counts;
-    private final Map<Schema, Chain> chains = new IdentityHashMap<>();
+    private final IdentityHashMap<Schema, Chain> chains = new IdentityHashMap<>();
     // Null for a source in lanes, whose batches each carry their lane's schema.
     private final @Nullable Chain only;
 
@@ -36,12 +39,12 @@ public final class Steps {
         boolean hasLanes = flow.source() instanceof EvolvingSource source
                 && source.evolves()
                 && source.schemas().size() > 1;
-        only = hasLanes ? null : new Chain(flow.source().schema());
+        only = hasLanes ? null : new Chain(flow.source().schema(), false);
     }
 
     public void run(Batch read, @Nullable Envelopes envelopes, SinkWriter writer) {
         counts.accept(Counter.ROWS_READ, read.size());
-        Chain chain = only != null ? only : chains.computeIfAbsent(read.schema(), Chain::new);
+        Chain chain = only != null ? only : chains.computeIfAbsent(read.schema(), lane -> new Chain(lane, true));
         new Passage(chain, envelopes, writer).transform(0, rejections.begin(read, envelopes), true);
     }
 
@@ -51,14 +54,33 @@ public final class Steps {
         final List<Sieve> sieves = new ArrayList<>();
         final Sieve beforeWriter = new Sieve(rejections, Rejections.WRITING);
 
-        Chain(Schema input) {
+        Chain(Schema input, boolean isLane) {
             Schema schema = input;
             for (Transform transform : flow.transforms()) {
-                Stage stage = transform.bind(schema);
+                Stage stage;
+                try {
+                    stage = transform.bind(schema);
+                } catch (PipelineException e) {
+                    if (!isLane || e instanceof TransientException) {
+                        throw e;
+                    }
+                    stage = new Misfit(schema, String.valueOf(e.getMessage()));
+                }
                 stages.add(stage);
                 sieves.add(new Sieve(rejections, transform.toString()));
                 schema = stage.schema();
             }
+        }
+    }
+
+    /** Stands for a step that does not fit one lane's columns, which makes that lane's records bad. */
+    private record Misfit(Schema schema, String reason) implements Stage {
+        @Override
+        public Batch apply(Batch input) {
+            BadRecordException.throwIfAny(IntStream.range(0, input.size())
+                    .mapToObj(row -> input.badRecord(row, reason))
+                    .toList());
+            return input;
         }
     }
 

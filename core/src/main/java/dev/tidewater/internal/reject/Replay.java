@@ -92,7 +92,7 @@ public final class Replay implements Source {
             StoredLetter letter = new StoredLetter(batch, row);
             ByteBuffer value = letter.isOf(pipeline) ? letter.value() : null;
             if (value != null) {
-                learner.observe(value.array(), value.position(), value.remaining(), letter);
+                learner.observe(value.array(), value.arrayOffset() + value.position(), value.remaining(), letter);
             }
         }
     }

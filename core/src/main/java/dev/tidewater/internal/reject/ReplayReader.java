@@ -100,7 +100,7 @@ final class ReplayReader implements SplitReader {
         try {
             return value == null
                     ? decoder.decodeTombstone(letter)
-                    : decoder.decode(value.array(), value.position(), value.remaining(), letter);
+                    : decoder.decode(value.array(), value.arrayOffset() + value.position(), value.remaining(), letter);
         } catch (OutgrownSchemaException e) {
             throw new BadRecordException(e.getMessage() + ", and a replay's columns are fixed when it starts");
         }

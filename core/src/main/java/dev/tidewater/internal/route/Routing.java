@@ -22,14 +22,18 @@ public record Routing(
         Catalog catalog, Rule rule, Mapper<TableRef, TableRef> setUp, String anchorName, int most, boolean evolves)
         implements SinkWriter.Factory {
     /** The table of this name, as the user has set it up. */
-    public Side side(String name) {
+    public Sink table(String name) {
         TableRef table = catalog.table(name);
-        Sink sink;
         try {
-            sink = Objects.requireNonNull(setUp.apply(table), "its result is null");
+            return Objects.requireNonNull(setUp.apply(table), "its result is null");
         } catch (Exception e) {
             throw new PipelineException("the function of eachTable failed for " + name + ": " + e, e);
         }
+    }
+
+    /** The same, after a check that it can be a route. */
+    public Side side(String name) {
+        Sink sink = table(name);
         if (sink instanceof TransactionalSink || sink.isOverwrite()) {
             throw new PipelineException(sink + " cannot be a route, since "
                     + (sink.isOverwrite() ? "it is overwritten" : "each task commits to it for itself")
