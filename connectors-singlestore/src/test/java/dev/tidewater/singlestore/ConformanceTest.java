@@ -57,6 +57,11 @@ class ConformanceTest {
             return rowsOf(nameOf(sink));
         }
 
+        @Override
+        protected boolean refusesNull() {
+            return true;
+        }
+
         /** A writer connects at its first row, and then finds no password. */
         @Override
         protected Optional<Runnable> breakWriters(SingleStoreTable sink) {
