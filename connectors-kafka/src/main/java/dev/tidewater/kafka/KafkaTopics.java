@@ -5,6 +5,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.kafka.internal.Bound;
 import dev.tidewater.kafka.internal.Connection;
 import dev.tidewater.kafka.internal.Decoding;
+import dev.tidewater.kafka.internal.Deletes;
 import dev.tidewater.kafka.internal.ExtraColumn;
 import dev.tidewater.kafka.internal.KafkaEnumerator;
 import dev.tidewater.kafka.internal.KafkaReader;
@@ -23,7 +24,6 @@ import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.TransactionalSink;
-import java.io.Serializable;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
@@ -66,11 +66,6 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
     // What a coordinator has learned. Without one, the first messages are sampled once.
     private final @Nullable Map<String, String> learned;
     private volatile @Nullable Decoding decoding;
-
-    /** What becomes of tombstones on the way to a sink that upserts. */
-    private record Deletes(boolean ignored, @Nullable Format keyFormat) implements Serializable {
-        static final Deletes DEFAULT = new Deletes(false, null);
-    }
 
     KafkaTopics(Connection connection, TopicSelection topics) {
         this(connection, topics, null, List.of(), Span.EVERYTHING, Deletes.DEFAULT);
@@ -325,16 +320,7 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
 
     @Override
     public KafkaTopics forUpserts(KeyColumns key) {
-        Format values = requireFormat();
-        Optional<Format> changes = values.forUpserts(!deletes.ignored());
-        if (changes.isPresent() && deletes.keyFormat() != null) {
-            throw new PipelineException(values + " reads the messages' keys itself, so keyFormat(...) does not apply.");
-        }
-        Format keys = deletes.keyFormat();
-        for (ExtraColumn extra : extras) {
-            keys = keys == null && extra instanceof ExtraColumn.DecodedKey decoded ? decoded.format() : keys;
-        }
-        return format(changes.orElse(deletes.ignored() ? values : new Tombstones(values, keys, extras, key, false)));
+        return format(deletes.applyTo(requireFormat(), extras, key));
     }
 
     @Override
@@ -371,7 +357,7 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
             parts.add(span.toString());
         }
         if (!deletes.equals(Deletes.DEFAULT)) {
-            parts.add(deletes.ignored() ? "ignoring tombstones" : "keyed as " + deletes.keyFormat());
+            parts.add(deletes.toString());
         }
         return String.join(", ", parts);
     }
