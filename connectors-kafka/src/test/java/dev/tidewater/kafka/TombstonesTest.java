@@ -6,7 +6,10 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
+import dev.tidewater.Pipeline;
 import dev.tidewater.Source;
+import dev.tidewater.embedded.EmbeddedEngine;
+import dev.tidewater.testkit.MemorySink;
 import dev.tidewater.text.Csv;
 import dev.tidewater.text.Json;
 import java.util.Arrays;
@@ -69,6 +72,22 @@ class TombstonesTest {
                 .hasMessageContainingAll("does not give (id long)", "keyFormat(...)");
         assertThatThrownBy(() -> Reading.of(source, Reading.range(source, 1, 2)))
                 .hasMessageContaining("neither a key nor a value");
+    }
+
+    @Test
+    void theMessagesAroundOneWithABadKeyAreUnharmed() {
+        send("1", "{\"id\":1,\"name\":\"a\"}", "7", "{\"id\":2,\"name\":\"b\"}");
+        topic.send(0, System.currentTimeMillis(), new byte[] {(byte) 0xC3}, "{\"id\":3,\"name\":\"c\"}");
+        send("4", "{\"id\":4,\"name\":\"d\"}");
+
+        assertThat(namesBesideDeadLetters(by(json.withKey(), "id"))).containsExactly("a", "d");
+        assertThat(namesBesideDeadLetters(json.withKey())).containsExactly("a", "b", "d");
+    }
+
+    private static List<Object> namesBesideDeadLetters(Source source) {
+        MemorySink sink = MemorySink.create();
+        EmbeddedEngine.create().run(Pipeline.named("p").read(source).write(sink).deadLetters(MemorySink.create()));
+        return sink.rows().stream().map(row -> row.values().get(1)).toList();
     }
 
     private static Source by(KafkaTopics topics, String... key) {

@@ -63,22 +63,16 @@ final class BatchBuilder {
         ConsumerRecord<ByteBuffer, ByteBuffer> message = envelope.message();
         ByteBuffer value = message.value();
         bytes += Math.max(0, message.serializedKeySize());
-        if (value == null) {
-            if (!decoder.decodeTombstone(envelope)) {
-                tombstones++;
-                return;
-            }
-        } else {
-            bytes += value.remaining();
-            if (!decoder.decode(value.array(), value.arrayOffset() + value.position(), value.remaining(), envelope)) {
-                withoutRow++;
-                return;
+        boolean added = false;
+        try {
+            added = value == null ? addTombstone(envelope) : addValue(value, envelope);
+        } finally {
+            if (added) {
+                offsets.append(message.offset());
+            } else {
+                Columns.truncate(extraColumns, offsets.size());
             }
         }
-        if (fillers.length > 0 || !takesRows) {
-            completeRow(message);
-        }
-        offsets.append(message.offset());
     }
 
     boolean isFull() {
@@ -110,18 +104,38 @@ final class BatchBuilder {
         bytes = 0;
     }
 
-    private void completeRow(ConsumerRecord<ByteBuffer, ByteBuffer> message) {
+    // The extra columns come first: a decoder that counts its own rows cannot have one taken back.
+    private boolean addValue(ByteBuffer value, KafkaEnvelope envelope) {
+        bytes += value.remaining();
+        fillExtras(envelope);
+        if (!decoder.decode(value.array(), value.arrayOffset() + value.position(), value.remaining(), envelope)) {
+            withoutRow++;
+            return false;
+        }
+        if (!takesRows) {
+            decoder.clear();
+            throw new BadRecordException("no message for its table has had a value yet, so there are no columns");
+        }
+        return true;
+    }
+
+    private boolean addTombstone(KafkaEnvelope envelope) {
+        if (!decoder.decodeTombstone(envelope)) {
+            tombstones++;
+            return false;
+        }
         try {
-            if (!takesRows) {
-                throw new BadRecordException("no message for its table has had a value yet, so there are no columns");
-            }
-            for (ExtraColumn.Filler filler : fillers) {
-                filler.append(message);
-            }
+            fillExtras(envelope);
+            return true;
         } catch (BadRecordException e) {
             Columns.truncate(decoder.columns(), offsets.size());
-            Columns.truncate(extraColumns, offsets.size());
             throw e;
+        }
+    }
+
+    private void fillExtras(KafkaEnvelope envelope) {
+        for (ExtraColumn.Filler filler : fillers) {
+            filler.append(envelope.message());
         }
     }
 
