@@ -298,7 +298,8 @@ public final class Flow implements Serializable {
     }
 
     private Flow withFreshLookups() {
-        return new Flow(name, source, transforms.stream().map(LookupJoin::forNewRun).toList());
+        return new Flow(
+                name, source, transforms.stream().map(LookupJoin::forNewRun).toList());
     }
 
     /** The plan so far, a line for each step. It shows what is pushed down, if the source's schema can be had. */

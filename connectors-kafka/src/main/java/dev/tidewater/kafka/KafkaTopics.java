@@ -114,7 +114,8 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
      * A message whose key does not give its own row's upsert key is a bad record.
      */
     public KafkaTopics keyFormat(Format keyFormat) {
-        return new KafkaTopics(connection, topics, format, extras, span, new Deletes(deletes.ignored(), keyFormat.forKeys()));
+        return new KafkaTopics(
+                connection, topics, format, extras, span, new Deletes(deletes.ignored(), keyFormat.forKeys()));
     }
 
     /** Lets no tombstone delete a row from a sink that upserts. Messages' keys then need not be the upsert key. */

@@ -36,10 +36,13 @@ class AvroTest {
         try (LocalRegistry registry = LocalRegistry.start()) {
             int key = register(registry, "t-key", KEY);
             int first = register(registry, "t-value", EVENT.formatted(""));
-            int second = register(registry, "t-value", EVENT.formatted(",{'name':'note','type':'string','default':''}"));
+            int second =
+                    register(registry, "t-value", EVENT.formatted(",{'name':'note','type':'string','default':''}"));
             Topic topic = new Topic()
                     .sendBytes(framed(key, 1), framed(first, NULL, PRESENT, 1, "d", 1, 5, "r"))
-                    .sendBytes(framed(key, 1), framed(second, NULL, PRESENT, 1, "e", 1, "__debezium_unavailable_value", 5, "u"))
+                    .sendBytes(
+                            framed(key, 1),
+                            framed(second, NULL, PRESENT, 1, "e", 1, "__debezium_unavailable_value", 5, "u"))
                     .sendBytes(framed(key, 1), framed(second, PRESENT, 1, "\0", 0, "", NULL, 5, "d"))
                     .sendBytes(framed(key, 1), null)
                     .sendBytes(null, framed(second, NULL, NULL, 5, "t"));
@@ -59,7 +62,8 @@ class AvroTest {
                             row(1, null, null, null, at, "delete", null),
                             row(1, null, null, null, null, "delete", null),
                             row(null, null, null, null, at, "truncate", null));
-            assertThat(topic.read(avro.columns("id long, price string")).get(0)).containsExactly(1L, "1.00", "insert", null);
+            assertThat(topic.read(avro.columns("id long, price string")).get(0))
+                    .containsExactly(1L, "1.00", "insert", null);
         }
     }
 

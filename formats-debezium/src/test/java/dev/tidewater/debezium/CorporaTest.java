@@ -31,8 +31,7 @@ class CorporaTest {
         Map<Object, List<Object>> table = new HashMap<>();
         changes.forEach(change -> table.compute(change.get(0), (id, old) -> change.contains("delete") ? null : change));
 
-        assertThat(topic.columns(FORMAT))
-                .contains("id long", "name string", "description string", "weight double");
+        assertThat(topic.columns(FORMAT)).contains("id long", "name string", "description string", "weight double");
         assertThat(changes).hasSize(16);
         assertThat(table).hasSize(10).doesNotContainKey(111L);
         assertThat(table.get(106L)).contains("hammer", "18oz carpenter hammer", 1.0, "update");

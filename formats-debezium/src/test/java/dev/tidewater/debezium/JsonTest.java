@@ -63,10 +63,7 @@ class JsonTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             int16  |                                          | -7                            | int          | -7
             float  |                                          | 1.5                           | float        | 1.5
             int32  | io.debezium.time.Date                    | -1                            | date         | 1969-12-31
@@ -119,7 +116,10 @@ class JsonTest {
         topic.send(null, compact)
                 .send(null, compact)
                 .send(null, " " + compact.replace(":", " : ") + "\n")
-                .send(null, "{" + compact.substring(payload + 1, compact.length() - 1) + "," + compact.substring(1, payload) + "}");
+                .send(
+                        null,
+                        "{" + compact.substring(payload + 1, compact.length() - 1) + "," + compact.substring(1, payload)
+                                + "}");
 
         assertThat(topic.read(Debezium.json()))
                 .isEqualTo(Collections.nCopies(4, row(1, new BigDecimal("12.34"), "insert", null)));
@@ -136,7 +136,9 @@ class JsonTest {
                 .containsExactly(row(1L, null, "insert", null), row(5_000_000_000L, "a", "insert", null));
         String learned = topic.teach(Debezium.json(), "");
         Collections.reverse(topic.messages);
-        assertThat(topic.teach(Debezium.json(), "")).isEqualTo(learned).isEqualTo(topic.teach(Debezium.json(), learned));
+        assertThat(topic.teach(Debezium.json(), ""))
+                .isEqualTo(learned)
+                .isEqualTo(topic.teach(Debezium.json(), learned));
     }
 
     @Test
@@ -178,8 +180,10 @@ class JsonTest {
         topic.send(null, insert("{'n':'1234'}"));
 
         assertBad(declared, "could be digits or base64", "decimals(...)");
-        assertThat(topic.read(declared.decimals(DecimalHandling.STRING)).get(0).get(0)).hasToString("1234");
-        assertThat(topic.read(declared.decimals(DecimalHandling.PRECISE)).get(0).get(0)).hasToString("-2658824");
+        assertThat(topic.read(declared.decimals(DecimalHandling.STRING)).get(0).get(0))
+                .hasToString("1234");
+        assertThat(topic.read(declared.decimals(DecimalHandling.PRECISE)).get(0).get(0))
+                .hasToString("-2658824");
     }
 
     @Test
@@ -188,7 +192,8 @@ class JsonTest {
         topic.send(null, withSchema(field, insert("{'until':9223372036825200000}")));
 
         assertBad(Debezium.json(), "'until'", "out of range");
-        assertThat(topic.read(Debezium.json().columns("until long")).get(0).get(0)).isEqualTo(9223372036825200000L);
+        assertThat(topic.read(Debezium.json().columns("until long")).get(0).get(0))
+                .isEqualTo(9223372036825200000L);
     }
 
     @Test
@@ -198,8 +203,9 @@ class JsonTest {
         Debezium declared = Debezium.json()
                 .columns("a string, b binary, c list<string>, d list<binary>, e list<int>, f list<long>,"
                         + " g map<string,string>, h list<uuid>, i string, j list<string>");
-        String after = "{'a':'%1$s','b':%2$s,'c':['%1$s'],'d':[%2$s],'e':%3$s,'f':%3$s,'g':{'%1$s':'%1$s'},'h':['%4$s'],"
-                + "'i':%2$s,'j':['%1$s','more']}";
+        String after =
+                "{'a':'%1$s','b':%2$s,'c':['%1$s'],'d':[%2$s],'e':%3$s,'f':%3$s,'g':{'%1$s':'%1$s'},'h':['%4$s'],"
+                        + "'i':%2$s,'j':['%1$s','more']}";
         topic.send(null, update(after.formatted(GONE, base64, Arrays.toString(bytes), UUID.nameUUIDFromBytes(bytes))));
 
         List<Object> read = topic.read(declared).get(0);
@@ -244,10 +250,7 @@ class JsonTest {
     }
 
     @ParameterizedTest
-    @CsvSource(
-            delimiter = '|',
-            quoteCharacter = '"',
-            textBlock = """
+    @CsvSource(delimiter = '|', quoteCharacter = '"', textBlock = """
             {'id':1}                             | not a Debezium change event
             {'op':'x','after':{'id':1}}          | none of r, c, u, d, t and m
             {'op':'u','after':null}              | has no 'after'

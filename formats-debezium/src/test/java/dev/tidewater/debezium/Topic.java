@@ -75,7 +75,8 @@ final class Topic {
     }
 
     Topic sendBytes(byte[] key, byte[] value) {
-        messages.add(new Message(key == null ? null : ByteBuffer.wrap(key), value == null ? null : ByteBuffer.wrap(value)));
+        messages.add(
+                new Message(key == null ? null : ByteBuffer.wrap(key), value == null ? null : ByteBuffer.wrap(value)));
         return this;
     }
 
@@ -83,8 +84,8 @@ final class Topic {
         Learner learner = format.learner(known);
         messages.stream()
                 .filter(message -> message.value() != null)
-                .forEach(message ->
-                        learner.observe(message.value().array(), 0, message.value().remaining(), message));
+                .forEach(message -> learner.observe(
+                        message.value().array(), 0, message.value().remaining(), message));
         return learner.learned();
     }
 

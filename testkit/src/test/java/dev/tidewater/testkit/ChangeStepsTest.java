@@ -47,14 +47,19 @@ class ChangeStepsTest {
 
     @Test
     void theKeyAndTheChangeColumnsSurviveStepsThatDoNotNameThem() {
-        Stage stage = bind(flow.select("upper(name) AS loud").rename("id", "key").cast("key", "string").drop("key"));
+        Stage stage = bind(flow.select("upper(name) AS loud")
+                .rename("id", "key")
+                .cast("key", "string")
+                .drop("key"));
 
         assertThat(Schemas.describe(stage.schema()))
                 .isEqualTo("key string not null, loud string, _change string, _unchanged list<string>");
         assertThat(stage.schema().identifierFieldNames()).containsExactly("key");
         assertThat(apply(stage, ANN, DELETE, TRUNCATE))
                 .containsExactly(
-                        row("1", "ANN", "insert", null), row("2", null, "delete", null), row(null, null, "truncate", null));
+                        row("1", "ANN", "insert", null),
+                        row("2", null, "delete", null),
+                        row(null, null, "truncate", null));
     }
 
     @Test
@@ -71,12 +76,14 @@ class ChangeStepsTest {
 
     @Test
     void aRefusedRowWithoutAKeyIsDropped() {
-        assertThat(apply(bind(flow.filter("n > 5")), row(null, "x", 1, "insert", null))).isEmpty();
+        assertThat(apply(bind(flow.filter("n > 5")), row(null, "x", 1, "insert", null)))
+                .isEmpty();
     }
 
     @Test
     void aFunctionSeesNoDeleteAndTheKeyGoesAroundIt() {
-        Stage stage = bind(flow.map(Count.class, Twice.class, count -> count.n() == 5 ? null : new Twice(2 * count.n())));
+        Stage stage =
+                bind(flow.map(Count.class, Twice.class, count -> count.n() == 5 ? null : new Twice(2 * count.n())));
 
         assertThat(apply(stage, DELETE, SAME_NAME, ANN))
                 .containsExactly(
@@ -94,15 +101,18 @@ class ChangeStepsTest {
 
     @Test
     void anUnchangedColumnFollowsRenamesAndConversions() {
-        Stage stage = bind(flow.mapText(String::strip).mask("name", "k").rename("name", "who").select("who, who AS again"));
+        Stage stage = bind(flow.mapText(String::strip)
+                .mask("name", "k")
+                .rename("name", "who")
+                .select("who, who AS again"));
 
         assertThat(apply(stage, SAME_NAME)).containsExactly(row(3L, null, null, "update", List.of("who", "again")));
     }
 
     @Test
     void aStepThatWouldReadAnUnchangedColumnMakesABadRecord() {
-        for (Flow reading : List.of(
-                flow.withColumn("size", "length(name)"), flow.filter("name <> ''"), flow.filter(row -> true))) {
+        for (Flow reading :
+                List.of(flow.withColumn("size", "length(name)"), flow.filter("name <> ''"), flow.filter(row -> true))) {
             assertThatThrownBy(() -> apply(bind(reading), ANN, SAME_NAME))
                     .isInstanceOf(BadRecordException.class)
                     .hasMessageContainingAll("offset 1", "leaves 'name' as it was", "REPLICA IDENTITY FULL");
@@ -171,9 +181,17 @@ class ChangeStepsTest {
                 .read(MemorySource.of(Schemas.parse("ids list<long>")))
                 .explode("ids");
 
-        assertThat(plain.write(new Upserting(Upsert.by("ids"))).forNewRun().flow().transforms())
+        assertThat(plain.write(new Upserting(Upsert.by("ids")))
+                        .forNewRun()
+                        .flow()
+                        .transforms())
                 .isEqualTo(plain.transforms());
-        assertThat(flow.drop("id").write(MemorySink.create()).forNewRun().flow().schema().findField("id"))
+        assertThat(flow.drop("id")
+                        .write(MemorySink.create())
+                        .forNewRun()
+                        .flow()
+                        .schema()
+                        .findField("id"))
                 .isNull();
     }
 

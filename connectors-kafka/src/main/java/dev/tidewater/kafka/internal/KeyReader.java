@@ -39,7 +39,8 @@ final class KeyReader {
     List<Column> read(Envelope envelope) {
         ByteBuffer key = Objects.requireNonNull(envelope.key());
         int start = key.arrayOffset() + key.position();
-        Decoder decoder = readingOf(envelope, key.hasRemaining() ? key.array()[start] : ' ').decoder();
+        Decoder decoder = readingOf(envelope, key.hasRemaining() ? key.array()[start] : ' ')
+                .decoder();
         decoder.clear();
         if (!decoder.decode(key.array(), start, key.remaining(), envelope)) {
             throw new BadRecordException("it holds no row");

@@ -92,7 +92,8 @@ final class TombstoneDecoder implements Decoder {
             throw new BadRecordException("the message has neither a key nor a value, so it names no row." + CURE);
         }
         if (keyIndexes.length == 0 && !keyIsAnExtra) {
-            throw new BadRecordException("the upsert key is not in the message's key, so a tombstone names no row." + CURE);
+            throw new BadRecordException(
+                    "the upsert key is not in the message's key, so a tombstone names no row." + CURE);
         }
         List<Column> key = keyIndexes.length == 0 ? List.of() : readKey(envelope);
         copyDecoded();

@@ -66,7 +66,9 @@ public final class Formula {
 
     /** The name of the top-level column that is the result as it is, if one is. */
     public @Nullable String wholeColumn() {
-        return root instanceof ColumnRef column && column.isTopLevel() ? column.field().name() : null;
+        return root instanceof ColumnRef column && column.isTopLevel()
+                ? column.field().name()
+                : null;
     }
 
     /** The expression as it was written. */

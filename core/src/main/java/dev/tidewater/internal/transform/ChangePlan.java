@@ -140,10 +140,14 @@ final class ChangePlan {
         }
         if (lineage.step() instanceof Drop) {
             LoggerFactory.getLogger(ChangeSteps.class)
-                    .warn("\"{}\" leaves '{}' in place, as it is the key. To hide it, mask it.", lineage.step(), identifier);
+                    .warn(
+                            "\"{}\" leaves '{}' in place, as it is the key. To hide it, mask it.",
+                            lineage.step(),
+                            identifier);
         }
         Types.NestedField field = lineage.input().asStruct().field(identifier);
-        columns.add((int) columns.stream().takeWhile(origin -> origin.index() < 0).count(),
+        columns.add(
+                (int) columns.stream().takeWhile(origin -> origin.index() < 0).count(),
                 new Origin(field, -1, Way.PASSED, Set.of(identifier)));
         return Optional.of(identifier);
     }

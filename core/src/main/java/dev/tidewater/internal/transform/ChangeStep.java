@@ -88,7 +88,8 @@ final class ChangeStep {
         for (Output output : named(key)) {
             if (output.needs == null) {
                 throw new PipelineException("Cannot use \"" + lineage.step() + "\" on changes that a sink upserts: the"
-                        + " key needs its column '" + output.origin.name() + "', and a function is never shown a delete."
+                        + " key needs its column '" + output.origin.name()
+                        + "', and a function is never shown a delete."
                         + " Compute that column before it, with rename or withColumn, and let the function keep it.");
             }
             needed.addAll(output.needs);
@@ -107,7 +108,8 @@ final class ChangeStep {
     void giveDeletes(Set<String> key, Set<String> others) {
         for (Output output : outputs) {
             output.isKey = key.contains(output.origin.name());
-            boolean wanted = output.isKey || (others.contains(output.origin.name()) && output.origin.way() != Way.OPAQUE);
+            boolean wanted =
+                    output.isKey || (others.contains(output.origin.name()) && output.origin.way() != Way.OPAQUE);
             if (wanted && output.origin.way() != Way.PASSED) {
                 Lineage.Recipe recipe = lineage.recipeFor(output.origin);
                 output.deletes = new SomeRows(recipe.stage(), lineage.step());
@@ -166,12 +168,14 @@ final class ChangeStep {
                 return;
             }
         }
-        rows.addUnchanged(row, outputs.stream()
-                .map(output -> output.origin)
-                .filter(origin -> origin.way() == Way.PASSED || origin.way() == Way.CONVERTED)
-                .filter(origin -> columns.contains(origin.source()))
-                .map(Origin::name)
-                .toList());
+        rows.addUnchanged(
+                row,
+                outputs.stream()
+                        .map(output -> output.origin)
+                        .filter(origin -> origin.way() == Way.PASSED || origin.way() == Way.CONVERTED)
+                        .filter(origin -> columns.contains(origin.source()))
+                        .map(Origin::name)
+                        .toList());
     }
 
     private List<Output> named(Set<String> names) {
@@ -219,7 +223,9 @@ final class ChangeStep {
                 return merge(input.size(), computed, places, computed, places);
             }
             Batch ofDeletes = deletes.apply(
-                    input, row -> places[row] == SomeRows.NONE && rows.isDelete(row) && (isKey || hasSources(input, row)), rows.rejects);
+                    input,
+                    row -> places[row] == SomeRows.NONE && rows.isDelete(row) && (isKey || hasSources(input, row)),
+                    rows.rejects);
             return merge(input.size(), computed, places, ofDeletes.columns().get(indexInDeletes), deletes.places());
         }
 
@@ -233,7 +239,8 @@ final class ChangeStep {
                         && !Objects.deepEquals(JavaValues.get(given, row), JavaValues.get(computed, places[row]))) {
                     rows.rejects.accept(input.badRecord(
                             row,
-                            "\"" + lineage.step() + "\" changed the key '" + origin.name() + "', and deletes, which it is"
+                            "\"" + lineage.step() + "\" changed the key '" + origin.name()
+                                    + "', and deletes, which it is"
                                     + " never shown, would miss their rows. Change the key with withColumn instead"));
                 }
             }

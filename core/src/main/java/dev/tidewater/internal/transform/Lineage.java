@@ -79,7 +79,9 @@ record Lineage(
             return origin.reads();
         }
         int namesake = Names.indexOf(input.columns(), origin.name());
-        return namesake == Names.ABSENT ? null : Set.of(input.columns().get(namesake).name());
+        return namesake == Names.ABSENT
+                ? null
+                : Set.of(input.columns().get(namesake).name());
     }
 
     /** Binds anew, so that the result stands beside that of the other rows. A key goes around a user's function. */
@@ -104,7 +106,8 @@ record Lineage(
             }
             return step instanceof Cast
                     ? new Origin(field, index, Way.CONVERTED, Set.of(field.name()))
-                    : new Origin(field, index, Way.COMPUTED, mentions(item.formula().text(), input));
+                    : new Origin(
+                            field, index, Way.COMPUTED, mentions(item.formula().text(), input));
         }
         boolean keepsColumns = step instanceof Filter
                 || step instanceof FilterRows
@@ -141,7 +144,8 @@ record Lineage(
             String column = map.column();
             return column != null
                     ? Set.of(nameOf(column, input))
-                    : names(input.columns().stream().filter(field -> field.type().equals(Types.StringType.get())));
+                    : names(input.columns().stream()
+                            .filter(field -> field.type().equals(Types.StringType.get())));
         }
         if (step instanceof LookupJoin join) {
             return join.inner() ? keysOf(join, input) : null;

@@ -82,7 +82,8 @@ final class SomeRows {
     private static BadRecordException inRecord(BadRecordException numbered, Batch some) {
         return numbered.offset().isEmpty()
                 ? numbered
-                : numbered.at(some.split(), some.offsets().get((int) numbered.offset().getAsLong()));
+                : numbered.at(
+                        some.split(), some.offsets().get((int) numbered.offset().getAsLong()));
     }
 
     private void match(LongColumn given, LongColumn returned) {

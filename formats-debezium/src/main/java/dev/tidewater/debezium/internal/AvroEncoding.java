@@ -120,7 +120,8 @@ public final class AvroEncoding implements Encoding {
 
         private static Image imageOf(@Nullable Column column, Target table) {
             return column instanceof StructColumn row
-                    ? new Image(row, table.from(row.type().asStructType().fields(), row.fields(), "", Conversions::casting))
+                    ? new Image(
+                            row, table.from(row.type().asStructType().fields(), row.fields(), "", Conversions::casting))
                     : new Image(null, List.of());
         }
     }

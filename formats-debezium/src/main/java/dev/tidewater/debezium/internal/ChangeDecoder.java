@@ -37,9 +37,12 @@ public final class ChangeDecoder implements Decoder {
         keyColumns = layout.key().stream().map(columns::get).toList();
         int width = layout.table().size();
         required = IntStream.range(0, width)
-                .filter(index -> layout.table().get(index).isRequired() || layout.key().contains(index))
+                .filter(index ->
+                        layout.table().get(index).isRequired() || layout.key().contains(index))
                 .toArray();
-        Target source = width == 0 ? Target.NONE : new Target(options.source().columns(), columns.subList(width, columns.size()));
+        Target source = width == 0
+                ? Target.NONE
+                : new Target(options.source().columns(), columns.subList(width, columns.size()));
         events = encoding.events(layout.known().rows(), options, new Target(layout.table(), columns), source);
         keys = encoding.keys(
                 options,
@@ -139,9 +142,10 @@ public final class ChangeDecoder implements Decoder {
         }
         List<String> names = keys.names(envelope);
         if (!names.equals(known)) {
-            throw new BadRecordException("the message's key has the fields " + names + ", and the table's key is " + known
-                    + ". A table whose primary key has changed needs a new snapshot, into a new table under a new"
-                    + " pipeline name; topics of several tables need Routes.byTopic");
+            throw new BadRecordException(
+                    "the message's key has the fields " + names + ", and the table's key is " + known
+                            + ". A table whose primary key has changed needs a new snapshot, into a new table under a new"
+                            + " pipeline name; topics of several tables need Routes.byTopic");
         }
         return true;
     }
@@ -160,9 +164,10 @@ public final class ChangeDecoder implements Decoder {
             }
         }
         if (op == Operations.CREATE && options.upserts() && !unchanged.isEmpty()) {
-            throw new BadRecordException("the event gives a row a new key without the value of '" + unchanged.get(0).path
-                    + "', which went with the old key's row. Have the connector send whole rows (in PostgreSQL, with"
-                    + " REPLICA IDENTITY FULL), and snapshot this row again");
+            throw new BadRecordException(
+                    "the event gives a row a new key without the value of '" + unchanged.get(0).path
+                            + "', which went with the old key's row. Have the connector send whole rows (in PostgreSQL, with"
+                            + " REPLICA IDENTITY FULL), and snapshot this row again");
         }
         return op == Operations.UPDATE ? Kind.UPDATE : Kind.INSERT;
     }

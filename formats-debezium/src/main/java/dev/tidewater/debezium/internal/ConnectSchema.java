@@ -47,7 +47,8 @@ record ConnectSchema(
         try {
             ConnectSchema schema = parse(json, JsonEncoding.reading(Schemas.parse(PARTS)), 0);
             // Iceberg finds fields by their paths, and refuses a schema in which two have the same.
-            new Schema(Layout.numbered(List.of(Types.NestedField.optional(0, "root", schema.type())))).findField("root");
+            new Schema(Layout.numbered(List.of(Types.NestedField.optional(0, "root", schema.type()))))
+                    .findField("root");
             return schema;
         } catch (BadRecordException e) {
             throw new BadRecordException("in the embedded schema, " + e.reason());
@@ -61,7 +62,12 @@ record ConnectSchema(
         if (meaning != null) {
             return meaning.type();
         }
-        return isDecimal ? Types.StringType.get() : nested(plain, children, children.stream().map(ConnectSchema::type).toList());
+        return isDecimal
+                ? Types.StringType.get()
+                : nested(
+                        plain,
+                        children,
+                        children.stream().map(ConnectSchema::type).toList());
     }
 
     /** Whether it is a value without a zone that is written as if it were in UTC, such as {@code 2017-09-15Z}. */

@@ -133,7 +133,8 @@ final class Conversions {
         @Override
         void moveValue(int row) {
             throw is("of type " + Schemas.describe(from.type()) + " here, and its column is of type "
-                    + Schemas.describe(to.type()) + ". Declare a type that holds both with columns(...), for a new table");
+                    + Schemas.describe(to.type())
+                    + ". Declare a type that holds both with columns(...), for a new table");
         }
     }
 }

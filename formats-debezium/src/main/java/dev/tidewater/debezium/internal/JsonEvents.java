@@ -87,7 +87,8 @@ final class JsonEvents implements Encoding.Events {
         }
         if (!declared) {
             if (learned.startsWith(JsonEncoding.INFERRED)) {
-                throw new BadRecordException("the event has a schema, and the columns were inferred without one" + MIXED);
+                throw new BadRecordException(
+                        "the event has a schema, and the columns were inferred without one" + MIXED);
             }
             Type known = Types.StructType.of(table.fields());
             if (!Schemas.describe(Widening.merge(known, after.type())).equals(Schemas.describe(known))) {
@@ -99,7 +100,8 @@ final class JsonEvents implements Encoding.Events {
 
     private JsonRow inferring(@Nullable Envelope envelope) {
         if (learned.startsWith(JsonEncoding.EMBEDDED)) {
-            throw new BadRecordException("the event has no schema, and the columns came from events that had one" + MIXED);
+            throw new BadRecordException(
+                    "the event has no schema, and the columns came from events that had one" + MIXED);
         }
         if (!table.fields().isEmpty()) {
             LoggerFactory.getLogger(JsonEvents.class)

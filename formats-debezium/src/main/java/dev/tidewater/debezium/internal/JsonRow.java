@@ -90,7 +90,8 @@ final class JsonRow {
 
     /** Tells whether a field of the last row is in quotes, which its text no longer shows: only then is it bytes. */
     private BooleanSupplier quotes(String path) {
-        Types.StructType alone = bytesAt(written.asStruct(), written.findField(path).fieldId()).asStructType();
+        Types.StructType alone =
+                bytesAt(written.asStruct(), written.findField(path).fieldId()).asStructType();
         Decoder strict = JsonEncoding.reading(new Schema(alone.fields()));
         return () -> {
             try {
@@ -118,7 +119,8 @@ final class JsonRow {
                 .filter(child -> TypeUtil.indexById(Types.StructType.of(child)).containsKey(id))
                 .findFirst()
                 .orElseThrow();
-        return Types.StructType.of(Types.NestedField.optional(field.fieldId(), field.name(), bytesAt(field.type(), id)));
+        return Types.StructType.of(
+                Types.NestedField.optional(field.fieldId(), field.name(), bytesAt(field.type(), id)));
     }
 
     /** Works out as what type each field is to be read, by the paths of the columns that they go to. */
@@ -163,7 +165,9 @@ final class JsonRow {
             List<Type> types = new ArrayList<>();
             for (int i = 0; i < fields.size(); i++) {
                 String name = fields.get(i).name();
-                int index = plain.isStructType() ? Names.indexOf(plain.asStructType().fields(), name) : i;
+                int index = plain.isStructType()
+                        ? Names.indexOf(plain.asStructType().fields(), name)
+                        : i;
                 if (index != Names.ABSENT) {
                     ConnectSchema child = schema.children().get(index);
                     children.add(child.named(name));
@@ -177,7 +181,8 @@ final class JsonRow {
             if (!written.isStructType()) {
                 throw new BadRecordException("the embedded schema is not that of a struct with fields");
             }
-            Json json = Json.of(new Schema(Layout.numbered(written.asStructType().fields())));
+            Json json =
+                    Json.of(new Schema(Layout.numbered(written.asStructType().fields())));
             for (Map.Entry<String, ChronoUnit> epoch : epochs.entrySet()) {
                 json = json.epoch(epoch.getKey(), epoch.getValue());
             }
@@ -192,7 +197,9 @@ final class JsonRow {
             if (scale != null && to.type().isPrimitiveType()) {
                 return new DecimalMover(from, to, path, scale, decimals, row.quotes(path));
             }
-            return declared || isoTexts.contains(path) ? Conversions.casting(from, to, path) : Conversions.widening(from, to, path);
+            return declared || isoTexts.contains(path)
+                    ? Conversions.casting(from, to, path)
+                    : Conversions.widening(from, to, path);
         }
     }
 }

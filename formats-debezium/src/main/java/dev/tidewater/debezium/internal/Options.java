@@ -37,7 +37,8 @@ public record Options(
 
     public Options withEpoch(String field, ChronoUnit unit) {
         if (declared == null) {
-            throw new IllegalArgumentException("epoch(\"" + field + "\", ...) is for a field that columns(...) has declared");
+            throw new IllegalArgumentException(
+                    "epoch(\"" + field + "\", ...) is for a field that columns(...) has declared");
         }
         Json.of(declared).epoch(field, unit);
         int id = Objects.requireNonNullElse(declared.findField(field), declared.caseInsensitiveFindField(field))

@@ -26,7 +26,8 @@ final class SourceFields {
                 && (field.name().endsWith(MILLIS) || field.name().endsWith(MICROS));
         if (field.type().isNestedType() || (ValueParser.isTemporal(field.type()) && !isTime)) {
             throw new IllegalArgumentException("The source field '" + field.name() + "' cannot be a "
-                    + Schemas.describe(field.type()) + ". Such fields are numbers or text, and those that end in " + MILLIS
+                    + Schemas.describe(field.type()) + ". Such fields are numbers or text, and those that end in "
+                    + MILLIS
                     + " or " + MICROS + " may be timestamptz.");
         }
     }

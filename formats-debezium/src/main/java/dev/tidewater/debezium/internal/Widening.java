@@ -17,12 +17,16 @@ final class Widening {
         }
         if (known.isListType()) {
             return Types.ListType.ofOptional(
-                    0, merge(known.asListType().elementType(), other.asListType().elementType()));
+                    0,
+                    merge(known.asListType().elementType(), other.asListType().elementType()));
         }
         if (known.isMapType()) {
             Types.MapType map = known.asMapType();
             return Types.MapType.ofOptional(
-                    0, 1, map.keyType(), merge(map.valueType(), other.asMapType().valueType()));
+                    0,
+                    1,
+                    map.keyType(),
+                    merge(map.valueType(), other.asMapType().valueType()));
         }
         List<Types.NestedField> fields = new ArrayList<>();
         for (Types.NestedField field : known.asStructType().fields()) {
@@ -44,6 +48,8 @@ final class Widening {
     }
 
     private static boolean promotes(Type from, Type to) {
-        return from.isPrimitiveType() && to.isPrimitiveType() && TypeUtil.isPromotionAllowed(from, to.asPrimitiveType());
+        return from.isPrimitiveType()
+                && to.isPrimitiveType()
+                && TypeUtil.isPromotionAllowed(from, to.asPrimitiveType());
     }
 }
