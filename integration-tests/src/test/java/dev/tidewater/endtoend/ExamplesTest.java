@@ -59,6 +59,25 @@ class ExamplesTest {
                 .containsExactly("topic_message", "low water", "flood tide", "high water", "ebb tide", "slack water");
     }
 
+    @ParameterizedTest
+    @EnumSource
+    void cdcMirrorsEachTopicInATable(EngineJvm engine) {
+        String output = outputOf(example("cdc", engine));
+        String afterChanges = output.substring(output.indexOf("After a new name"));
+
+        assertThat(afterChanges
+                        .lines()
+                        .filter(line -> line.startsWith("|"))
+                        .map(line -> String.join(",", tableCells(line))))
+                .containsExactlyInAnyOrder(
+                        "id,name,notes",
+                        "1,Harbour Bakery,Deliver before nine",
+                        "id,placed,total",
+                        "10,2026-02-16,12.34",
+                        "12,2026-02-18,100.00",
+                        "21,2026-02-17,10.00");
+    }
+
     @Test
     void theRelayShowsADemoWhenNothingIsSet() {
         assertThat(tailed(outputOf(example("kafka-relay", EngineJvm.EMBEDDED))))
