@@ -13,6 +13,7 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.regex.Pattern;
+import org.junit.jupiter.api.Tag;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -20,12 +21,13 @@ import org.junit.jupiter.params.provider.EnumSource;
 
 /** The iris example on each engine. Its second run and its later engines find the table that the first has left. */
 class IrisTourTest {
-    private static final Path FISHERS = Path.of("src/test/resources/iris/iris.csv");
+    private static final Path FISHERS = Path.of(System.getProperty("tidewater.corpora", ""), "iris", "iris.csv");
     private static final Pattern FILE = Pattern.compile("(?m)^\\| (Iris-\\w+) +\\| +(\\d+) \\| +\\d+ \\|$");
 
     @TempDir
     private Path directory;
 
+    @Tag("corpora")
     @ParameterizedTest
     @EnumSource
     void threeFilesOfFiftyAndFiftyRowsInSingleStoreAfterEachOfTwoRuns(EngineJvm engine) {
