@@ -133,7 +133,8 @@ final class ChangeEncoder implements Encoder {
             if (kind != Changes.Kind.DELETE) {
                 List<String> unchanged = changes.unchanged(batch, row);
                 if (!unchanged.isEmpty()) {
-                    throw batch.badRecord(row, "it lacks the values of " + unchanged + ", and a message is a whole row");
+                    throw batch.badRecord(
+                            row, "it lacks the values of " + unchanged + ", and a message is a whole row");
                 }
                 kept[count++] = row;
             }

@@ -65,7 +65,8 @@ public record MessageLayout(
                 format == null ? null : format.forTopic(topic),
                 columns,
                 keyFormat == null ? null : keyFormat.forKeys().forTopic(topic),
-                relays, upsert);
+                relays,
+                upsert);
     }
 
     /** Checks that rows of this schema can be written. */

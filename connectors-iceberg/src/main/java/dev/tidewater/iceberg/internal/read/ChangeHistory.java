@@ -32,8 +32,7 @@ record ChangeHistory(Table table, TableName name) {
         if (at.equals(Bookmark.NOTHING) || (at.isUnread() && !line.isEmpty())) {
             return line;
         }
-        Long expired =
-                snapshot == null && !line.isEmpty() ? line.getFirst().parentId() : null;
+        Long expired = snapshot == null && !line.isEmpty() ? line.getFirst().parentId() : null;
         if (expired == null) {
             throw leftBehind(at);
         }

@@ -126,7 +126,8 @@ final class ChangedRows implements Closeable {
         int rows = positions.size();
         long counted = file.change().file().recordCount();
         if (rows > 0 && counted >= 0 && positions.get(rows - 1) >= counted) {
-            throw new IllegalStateException("it holds more than the " + counted + " rows that the table's manifest says");
+            throw new IllegalStateException(
+                    "it holds more than the " + counted + " rows that the table's manifest says");
         }
         if (kept.length < rows) {
             kept = new int[rows];

@@ -35,7 +35,8 @@ record Shape(String tableUuid, Schema schema) implements Serializable {
             return this;
         }
         Set<Integer> key = schema.identifierFieldIds();
-        boolean keepsKey = TypeUtil.indexById(Types.StructType.of(kept)).keySet().containsAll(key);
+        boolean keepsKey =
+                TypeUtil.indexById(Types.StructType.of(kept)).keySet().containsAll(key);
         return new Shape(tableUuid, new Schema(schema.schemaId(), kept, keepsKey ? key : Set.of()));
     }
 

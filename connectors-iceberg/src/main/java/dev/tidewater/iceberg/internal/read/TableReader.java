@@ -158,7 +158,9 @@ final class TableReader implements SplitReader {
                     FileSplit.Piece next = files.pieces().get(piece);
                     pieceEnd += next.offsets();
                     place = next.task().file().location() + " of table " + name;
-                    rows = pieceEnd > range.from() ? storage.opener(files.access(), schema).open(next, files.access(), first) : null;
+                    rows = pieceEnd > range.from()
+                            ? storage.opener(files.access(), schema).open(next, files.access(), first)
+                            : null;
                 } else {
                     break;
                 }
