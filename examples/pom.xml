@@ -32,15 +32,15 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
-<<<<<<< Updated upstream
       <artifactId>tidewater-connectors-files</artifactId>
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-connectors-singlestore</artifactId>
-=======
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-formats-debezium</artifactId>
->>>>>>> Stashed changes
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>

@@ -17,11 +17,8 @@ public final class Examples {
             "kafka-to-iceberg", KafkaToIceberg::run,
             "redpanda-to-iceberg", RedpandaToIceberg::run,
             "kafka-relay", KafkaRelay::run,
-<<<<<<< Updated upstream
             "iris", Iris::run,
-=======
             "cdc", Cdc::run,
->>>>>>> Stashed changes
             "employees", Employees::run);
     private static final Pattern ENGINE_OPTION = Pattern.compile("--engine[ =](embedded|spark|flink)\\b");
 
