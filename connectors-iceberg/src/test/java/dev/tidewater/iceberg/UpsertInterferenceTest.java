@@ -19,6 +19,7 @@ import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
+import java.util.stream.LongStream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -48,6 +49,20 @@ class UpsertInterferenceTest extends HookedCatalogTest {
                 .as("those of the first round are deleted")
                 .hasSize(1);
         Orders.assertQuickToRead(orders.table);
+    }
+
+    @Test
+    void aLargeCommitThatIsOvertakenIsTakenBackWhole() {
+        Run run = start(create(3).orderedBy("version"));
+        commit(run, set(0, "eu", "stored", 0));
+        List<List<Object>> changes =
+                LongStream.range(1, 10_001).mapToObj(i -> move(i % 2, "us", i)).toList();
+        Run.Commit commit = run.prepare(run.stage(Rows.batch(CHANGES, changes)), changes.size());
+        duringTheNextCommit(() -> orders.append(orders.record(1L, "eu", "theirs", 0L)));
+
+        commit.send();
+
+        assertThat(rows()).containsExactly(row(0L, "us", "stored", 10_000L), row(1L, "us", "theirs", 9_999L));
     }
 
     @Test
@@ -210,7 +225,8 @@ class UpsertInterferenceTest extends HookedCatalogTest {
 
     @Test
     void aKeyThatIsAlsoThePartitionIsFoundAfterThePipelineWidensIt() {
-        IcebergTable sink = sink().upsert("id").partitionedBy("truncate(10, id)").evolving();
+        IcebergTable sink =
+                sink().upsert("id").partitionedBy("truncate(10, id)").evolving();
         Run.append(sink, Schemas.parse("id int, note string"), List.of(row(1, "a"), row(2, "b"), row(11, "c")));
 
         Run.append(sink, Schemas.parse("id long, note string"), List.of(row(1L, "wide"), row(11L, "wide")));
@@ -242,8 +258,11 @@ class UpsertInterferenceTest extends HookedCatalogTest {
 
         assertThat(rows()).containsExactly(row(1L, "eu", "a", 0L), row(2L, "eu", "b", 0L));
         long audit = orders.table.snapshot("audit").snapshotId();
-        assertThat(Orders.values(orders.table, Rows.toList(
-                        IcebergGenerics.read(orders.table).useSnapshot(audit).build())))
+        assertThat(Orders.values(
+                        orders.table,
+                        Rows.toList(IcebergGenerics.read(orders.table)
+                                .useSnapshot(audit)
+                                .build())))
                 .containsExactly(row(1L, "us", "a", 1L));
     }
 

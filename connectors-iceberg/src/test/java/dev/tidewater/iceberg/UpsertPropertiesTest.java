@@ -63,7 +63,11 @@ class UpsertPropertiesTest extends HookedCatalogTest {
                         run = start(sink, "events", Orders.CHANGES);
                     }
                     case 1 -> Orders.compact(orders);
-                    case 2 -> orders.table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+                    case 2 ->
+                        orders.table
+                                .expireSnapshots()
+                                .expireOlderThan(Long.MAX_VALUE)
+                                .commit();
                     default -> Indexes.moveToDisk();
                 }
             }

@@ -12,6 +12,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
+import dev.tidewater.Sink;
 import dev.tidewater.iceberg.internal.upsert.Indexes;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
@@ -56,7 +57,9 @@ class UpsertTest extends CatalogTest {
         run.commit(staged);
 
         assertThat(rows()).containsExactly(row(2L, "eu", "third", 0L));
-        assertThat(Rows.filesUnder(directory, ".parquet")).as("those without a live row are gone").hasSize(1);
+        assertThat(Rows.filesUnder(directory, ".parquet"))
+                .as("those without a live row are gone")
+                .hasSize(1);
     }
 
     @Test
@@ -250,7 +253,8 @@ class UpsertTest extends CatalogTest {
                 writer.write(Orders.batch("t-0", offset, changes));
             }
             List<Staged> staged = writer.flush();
-            assertThat(SerializationUtil.serializeToBytes(new ArrayList<>(staged)).length).isLessThan(60_000);
+            assertThat(SerializationUtil.serializeToBytes(new ArrayList<>(staged)).length)
+                    .isLessThan(60_000);
             assertThat(Rows.filesUnder(directory, ".changes")).hasSize(1);
             run.commit(staged);
         }
@@ -287,6 +291,16 @@ class UpsertTest extends CatalogTest {
 
         run.close();
         assertThat(Indexes.heapBytes()).isEqualTo(before);
+    }
+
+    @Test
+    void thePlanSaysHowRowsAreKept() {
+        IcebergCatalog lake = catalog();
+        Sink latest = lake.table("db.orders").upsert("id");
+        Sink history = lake.table("db.orders").upsert("id").orderedBy("version").softDeletes("deleted");
+
+        assertThat(latest).hasToString("Iceberg table local.db.orders (upsert by id)");
+        assertThat(history.toString()).endsWith("in the order of version, marking deletes in deleted)");
     }
 
     private IcebergTable orders() {

@@ -156,13 +156,17 @@ final class Draft implements AutoCloseable {
 
     private Optional<StagedFiles> withoutDeadFiles(StagedFiles files) {
         if (!(files instanceof StagedFiles.Listed listed)) {
-            return Optional.of(files).filter(single -> hasLiveRows(((StagedFiles.Single) single).file().location()));
+            return Optional.of(files)
+                    .filter(single ->
+                            hasLiveRows(((StagedFiles.Single) single).file().location()));
         }
         if (listed.locations().stream().allMatch(this::hasLiveRows)) {
             return Optional.of(listed);
         }
         leftOut.add(listed.manifest().path());
-        List<DataFile> rest = describe(listed).stream().filter(file -> hasLiveRows(file.location())).toList();
+        List<DataFile> rest = describe(listed).stream()
+                .filter(file -> hasLiveRows(file.location()))
+                .toList();
         if (rest.isEmpty()) {
             return Optional.empty();
         }

@@ -2,7 +2,6 @@ package dev.tidewater.iceberg.internal.upsert;
 
 import dev.tidewater.column.BytesColumn;
 import java.util.concurrent.locks.ReentrantLock;
-import java.util.function.Consumer;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
 
@@ -73,14 +72,6 @@ final class KeyIndex implements AutoCloseable {
                 spillUnlessBusy();
             }
             requireIntact();
-        }
-    }
-
-    /** Visits each key once or twice, and perhaps some whose entry is empty. The action may not change the index. */
-    void forEachKey(Consumer<Slice> action) {
-        table.forEach((key, entry) -> action.accept(key));
-        if (store != null) {
-            store.forEachKey(action);
         }
     }
 

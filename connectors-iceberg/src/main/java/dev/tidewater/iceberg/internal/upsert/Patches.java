@@ -29,7 +29,8 @@ final class Patches {
     private static final int WAITING = Integer.MAX_VALUE;
 
     private static final int STORED = -1;
-    private static final long MAX_BYTES = Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 32);
+    private static final long MAX_BYTES =
+            Math.min(256 << 20, Runtime.getRuntime().maxMemory() / 32);
     private static final int PATCH_BYTES = 96;
     private static final int BATCH_BYTES = 1 << 20;
     private static final int BATCH_ROWS = 1024;

@@ -1,7 +1,6 @@
 package dev.tidewater.iceberg.internal.upsert;
 
 import dev.tidewater.PipelineException;
-import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import java.util.BitSet;
@@ -10,7 +9,6 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.LoggerFactory;
 
@@ -108,13 +106,17 @@ final class Resolver {
         }
         if (latest == Entry.NOWHERE) {
             incompleteRows++;
-            partial.keeps.stream().mapToObj(view.metadata().schema().columns()::get).forEach(column -> {
-                if (column.isRequired()) {
-                    throw new PipelineException("the change at " + split + ", offset " + offset + ", keeps the stored"
-                            + " value of the required column '" + column.name() + "', and its key has no row. Load"
-                            + " the row first, or make the column optional.");
-                }
-            });
+            partial.keeps.stream()
+                    .mapToObj(view.metadata().schema().columns()::get)
+                    .forEach(column -> {
+                        if (column.isRequired()) {
+                            throw new PipelineException(
+                                    "the change at " + split + ", offset " + offset + ", keeps the stored"
+                                            + " value of the required column '" + column.name()
+                                            + "', and its key has no row. Load"
+                                            + " the row first, or make the column optional.");
+                        }
+                    });
         }
         replaceWithPatch(key, order, partial);
     }
@@ -131,18 +133,12 @@ final class Resolver {
         }
     }
 
+    // File by file, so that the rows which are marked together are also read together.
     private void truncate(Slice order, @Nullable Partial mark) {
-        BytesColumn keys = (BytesColumn) Column.of(Types.BinaryType.get());
-        try (Scratch all = new Scratch(keys)) {
-            index.keys.forEachKey(key -> {
-                if (key.bytes[key.from] != KeyEncoder.DUPLICATE) {
-                    key.appendTo(keys);
-                    all.push();
-                }
-            });
-            Slice key = new Slice();
-            all.popAll(row -> delete(key.view(keys, row), order, mark));
+        if (patches != null) {
+            patches.write();
         }
+        index.forEachLiveKey(view, key -> delete(key, order, mark));
     }
 
     /** Looks the key up, and returns whether a change with this ordering value is the latest so far. */

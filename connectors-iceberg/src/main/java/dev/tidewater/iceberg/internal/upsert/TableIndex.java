@@ -15,6 +15,7 @@ import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.function.Consumer;
 import org.apache.iceberg.DeleteFile;
 import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileScanTask;
@@ -109,6 +110,27 @@ final class TableIndex implements AutoCloseable {
         isExact = true;
     }
 
+    /** Visits the keys of the live rows, file by file. The action may change the index. */
+    void forEachLiveKey(TableView view, Consumer<Slice> action) {
+        Schema columns = indexedColumns(view.metadata().schema());
+        StoredRows reader = view.reader().apply(columns);
+        Slice key = new Slice();
+        for (LiveFile file : files.all()) {
+            if (file.hasLiveRows()) {
+                reader.read(file.file, List.of(), 0, (values, positions) -> {
+                    encode(columns, values, positions.size());
+                    for (int row = 0; row < positions.size(); row++) {
+                        keys.lookAhead(encodedKeys, row);
+                        if (!file.deleted().get((int) positions.get(row))) {
+                            action.accept(key.view(encodedKeys, row));
+                        }
+                    }
+                    return true;
+                });
+            }
+        }
+    }
+
     @Override
     public void close() {
         keys.close();
@@ -135,8 +157,8 @@ final class TableIndex implements AutoCloseable {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        tasks.sort((first, second) -> Long.compare(
-                first.file().dataSequenceNumber(), second.file().dataSequenceNumber()));
+        tasks.sort((first, second) ->
+                Long.compare(first.file().dataSequenceNumber(), second.file().dataSequenceNumber()));
         return tasks;
     }
 
@@ -164,7 +186,8 @@ final class TableIndex implements AutoCloseable {
             // Each row counts as deleted until it is met.
             live.deleted().set(0, (int) live.file.recordCount());
             reader.read(task.file(), byEquality ? task.deletes() : List.of(), 0, (values, positions) -> {
-                addRows(live, inOrderOfIds(columns, values), positions, skipped);
+                encode(columns, values, positions.size());
+                addRows(live, positions, skipped);
                 return true;
             });
             // Trimmed, so that a file without deletes holds no bits.
@@ -178,17 +201,17 @@ final class TableIndex implements AutoCloseable {
         }
     }
 
-    private List<Column> inOrderOfIds(Schema columns, List<Column> values) {
-        return fieldIds.stream()
+    private void encode(Schema columns, List<Column> values, int rows) {
+        List<Column> parts = fieldIds.stream()
                 .map(id -> values.get(columns.columns().indexOf(columns.findField(id))))
                 .toList();
-    }
-
-    private void addRows(LiveFile live, List<Column> values, LongColumn positions, BitSet skipped) {
         encodedKeys.clear();
         encodedOrders.clear();
-        KeyEncoder.encode(values.subList(0, keyCount), positions.size(), encodedKeys);
-        KeyEncoder.encode(values.subList(keyCount, values.size()), positions.size(), encodedOrders);
+        KeyEncoder.encode(parts.subList(0, keyCount), rows, encodedKeys);
+        KeyEncoder.encode(parts.subList(keyCount, parts.size()), rows, encodedOrders);
+    }
+
+    private void addRows(LiveFile live, LongColumn positions, BitSet skipped) {
         Slice key = new Slice();
         Slice order = new Slice();
         Entry entry = new Entry();

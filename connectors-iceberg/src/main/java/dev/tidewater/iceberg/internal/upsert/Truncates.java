@@ -91,7 +91,8 @@ final class Truncates {
         String topic = topicOf(split);
         if (!splits.equals(Set.of(split))
                 || sourceSplits.stream()
-                        .anyMatch(other -> !other.equals(split) && topicOf(other).equals(topic))) {
+                        .anyMatch(
+                                other -> !other.equals(split) && topicOf(other).equals(topic))) {
             throw new PipelineException("the truncate at " + split + ", offset " + offset + ", has no ordering value,"
                     + " and the table also takes changes from other splits, so it cannot be known which rows came"
                     + " before it. Nothing of this commit was stored. Add .orderedBy(...) with a column that truncates"

@@ -26,8 +26,7 @@ public record UpsertColumns(
         Schema stored,
         List<String> keys,
         @Nullable String orderedBy,
-        @Nullable String softDeleteColumn)
-        implements Serializable {
+        @Nullable String softDeleteColumn) implements Serializable {
 
     /** Throws a {@link PipelineException} that names a column which cannot play its part. */
     public static UpsertColumns of(Upsert upsert, Schema input) {

@@ -47,7 +47,10 @@ final class UpsertWriter implements SinkWriter {
             if (whole.size() > 0) {
                 rows.write(whole);
             }
-            sorter.log(batch, placements.tickets(), log.blockOf(batch.split(), batch.offsets().get(0)));
+            sorter.log(
+                    batch,
+                    placements.tickets(),
+                    log.blockOf(batch.split(), batch.offsets().get(0)));
             log.appended(batch.split(), memoryLimit.getAsLong() / LOG_SHARE);
         } catch (BadRecordException e) {
             // It comes before anything is taken.

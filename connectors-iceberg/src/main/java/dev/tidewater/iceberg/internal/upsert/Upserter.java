@@ -21,8 +21,7 @@ public final class Upserter implements AutoCloseable {
     public record Offsets(Map<String, Long> before, Map<String, Long> after) {}
 
     /** The output of a commit's tasks. */
-    public record Work(
-            UpsertColumns columns, List<StagedFiles> files, List<StagedChanges> changes, Offsets offsets) {}
+    public record Work(UpsertColumns columns, List<StagedFiles> files, List<StagedChanges> changes, Offsets offsets) {}
 
     public Upserter(String pipeline, IndexMemory memory) {
         this.pipeline = pipeline;

@@ -68,7 +68,12 @@ public sealed interface StagedFiles extends Staged {
             TableMetadata metadata = table.current();
             String location = table.metadataFileLocation("staged-" + UUID.randomUUID() + ".avro");
             PartitionSpec spec = metadata.spec(files.get(0).specId());
-            return write(metadata.uuid(), files, spec, metadata.formatVersion(), table.io().newOutputFile(location));
+            return write(
+                    metadata.uuid(),
+                    files,
+                    spec,
+                    metadata.formatVersion(),
+                    table.io().newOutputFile(location));
         }
 
         /** Writes the manifest. Its entries inherit their snapshot, sequence number and row ids from the commit. */

@@ -25,7 +25,8 @@ class KeyIndexTest {
     @Test
     void indexesThatShareTooLittleMemoryKeepWithinItAndLoseNothing() {
         IndexMemory memory = new IndexMemory(256 << 10);
-        List<KeyIndex> indexes = Stream.generate(() -> new KeyIndex(memory)).limit(3).toList();
+        List<KeyIndex> indexes =
+                Stream.generate(() -> new KeyIndex(memory)).limit(3).toList();
         Map<List<Integer>, String> model = new HashMap<>();
         Random random = new Random(1);
         Entry entry = new Entry();
@@ -101,7 +102,8 @@ class KeyIndexTest {
 
     @Test
     void thePartsOfAKeyDoNotRunTogether() {
-        assertThat(encode("a string, b string", "a\u0001", "b")).isNotEqualTo(encode("a string, b string", "a", "\u0001b"));
+        assertThat(encode("a string, b string", "a\u0001", "b"))
+                .isNotEqualTo(encode("a string, b string", "a", "\u0001b"));
         assertThat(encode("a string, b string", "", null)).isNotEqualTo(encode("a string, b string", null, ""));
     }
 
