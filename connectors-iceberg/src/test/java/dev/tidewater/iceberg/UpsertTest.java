@@ -192,6 +192,9 @@ class UpsertTest extends CatalogTest {
                             writer.write(Orders.batch("t-0", 1, List.of(delete(1, 9L), set(7, "eu", "x", 1), change))))
                     .isInstanceOf(BadRecordException.class)
                     .hasMessageContainingAll(reason, "offset 3"));
+            bad.forEach((reason, change) -> assertThatThrownBy(
+                            () -> writer.check(Orders.batch("t-0", 1, List.of(change))))
+                    .hasMessageContaining(reason));
             writer.write(Orders.batch("t-0", 4, List.of(set(3, "eu", "c", 1), set(3, "eu", "d", 2))));
             run.commit(writer.flush());
         }

@@ -7,8 +7,6 @@ import dev.tidewater.column.Columns;
 import dev.tidewater.column.IntColumn;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.iceberg.internal.write.ColumnBuffer;
-import java.nio.ByteBuffer;
-import java.util.Arrays;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -62,8 +60,9 @@ final class ChangeBlock {
         if (kept.size() > 0) {
             runs.put(partialRows);
         }
-        ByteBuffer plain = runs.bytes();
-        return Zstd.compress(Arrays.copyOf(plain.array(), plain.position()), FAST_LEVEL);
+        byte[] plain = new byte[runs.bytes().position()];
+        runs.bytes().get(0, plain);
+        return Zstd.compress(plain, FAST_LEVEL);
     }
 
     /** The values of the changes in {@link #kept}. */

@@ -4,7 +4,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import java.util.BitSet;
-import java.util.IdentityHashMap;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -40,7 +40,7 @@ final class Resolver {
     }
 
     void apply(List<StagedChanges> staged) {
-        Map<StagedChanges, LongUnaryOperator> places = new IdentityHashMap<>();
+        Map<StagedChanges, LongUnaryOperator> places = new HashMap<>();
         ChangeReader.read(
                 staged,
                 view.table().io(),

@@ -96,7 +96,7 @@ final class Truncates {
             throw new PipelineException("the truncate at " + split + ", offset " + offset + ", has no ordering value,"
                     + " and the table also takes changes from other splits, so it cannot be known which rows came"
                     + " before it. Nothing of this commit was stored. Add .orderedBy(...) with a column that truncates"
-                    + " have too, such as the log's sequence number; or filter truncates out.");
+                    + " have too, such as the log's sequence number; or move the pipeline's position past it.");
         }
     }
 

@@ -61,6 +61,11 @@ final class UpsertWriter implements SinkWriter {
     }
 
     @Override
+    public void check(Batch batch) {
+        rows.check(sorter.sort(batch));
+    }
+
+    @Override
     public boolean isFull() {
         return rows.isFull();
     }
