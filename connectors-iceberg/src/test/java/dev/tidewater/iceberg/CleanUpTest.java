@@ -99,7 +99,10 @@ class CleanUpTest {
         List<DataFile> files = List.of(source.words(0, 5), source.words(5, 10));
         files.forEach(source::append);
         BaseDVFileWriter writer = new BaseDVFileWriter(
-                OutputFileFactory.builderFor(table, 0, 0).format(FileFormat.PUFFIN).build(), path -> null);
+                OutputFileFactory.builderFor(table, 0, 0)
+                        .format(FileFormat.PUFFIN)
+                        .build(),
+                path -> null);
         try (writer) {
             files.forEach(file -> writer.delete(file.location(), 0, table.spec(), null));
         }
@@ -224,7 +227,10 @@ class CleanUpTest {
         for (String spelling : List.of("file://" + root(), root() + "//.", link.toString())) {
             DataFile file = source.words(0, 1);
             String location = spelling + "/data/" + path(file.location()).getFileName();
-            source.append(DataFiles.builder(table.spec()).copy(file).withPath(location).build());
+            source.append(DataFiles.builder(table.spec())
+                    .copy(file)
+                    .withPath(location)
+                    .build());
         }
         ageAllFiles();
 
@@ -279,8 +285,7 @@ class CleanUpTest {
         table.refresh();
         Path file = path(((BaseTable) table).operations().current().metadataFileLocation());
         long then = System.currentTimeMillis() - age.toMillis();
-        Files.writeString(
-                file, Files.readString(file).replaceAll("\"timestamp-ms\":\\d+", "\"timestamp-ms\":" + then));
+        Files.writeString(file, Files.readString(file).replaceAll("\"timestamp-ms\":\\d+", "\"timestamp-ms\":" + then));
     }
 
     private void append(int commits) {
@@ -298,7 +303,10 @@ class CleanUpTest {
     private void forgetOldMetadata() {
         table.refresh();
         ((BaseTable) table)
-                .operations().current().previousFiles().forEach(old -> table.io().deleteFile(old.file()));
+                .operations()
+                .current()
+                .previousFiles()
+                .forEach(old -> table.io().deleteFile(old.file()));
     }
 
     private List<Record> rows() {

@@ -173,7 +173,8 @@ class CompactionTest {
         source.deletePositions(files.get(0), 1);
 
         maintenance()
-                .on(new Meanwhile(() -> source.table.manageSnapshots().rollbackTo(whole).commit()))
+                .on(new Meanwhile(
+                        () -> source.table.manageSnapshots().rollbackTo(whole).commit()))
                 .compact();
 
         assertThat(ids()).isEqualTo(range(0, 20));
@@ -186,7 +187,8 @@ class CompactionTest {
         List<DataFile> files = appendTens(3);
 
         maintenance()
-                .on(new Meanwhile(() -> source.table.newDelete().deleteFile(files.get(0)).commit()))
+                .on(new Meanwhile(
+                        () -> source.table.newDelete().deleteFile(files.get(0)).commit()))
                 .compact();
 
         assertThat(ids()).isEqualTo(range(10, 30));
@@ -242,7 +244,8 @@ class CompactionTest {
         maintenance().compact();
 
         assertThat(ids()).containsExactly(3L, 0L, 4L, 1L, 2L);
-        assertThat(files().get(0).sortOrderId()).isEqualTo(source.table.sortOrder().orderId());
+        assertThat(files().get(0).sortOrderId())
+                .isEqualTo(source.table.sortOrder().orderId());
     }
 
     @Test
@@ -314,7 +317,11 @@ class CompactionTest {
     @Test
     void aDamagedFileIsNamedAndOtherPartitionsAreStillCompacted() throws IOException {
         source = new SourceTable(
-                directory, "t", WORDS, PartitionSpec.builderFor(WORDS).identity("word").build(), Map.of());
+                directory,
+                "t",
+                WORDS,
+                PartitionSpec.builderFor(WORDS).identity("word").build(),
+                Map.of());
         DataFile damaged = source.file(List.of(source.record(0L, "bad")));
         source.append(damaged);
         Stream.of("bad", "good", "good").forEach(word -> source.append(source.record(1L, word)));
@@ -362,7 +369,8 @@ class CompactionTest {
             Stream.of(files)
                     .map(DataFile::location)
                     .sorted()
-                    .forEach(file -> writer.write(PositionDelete.<Record>create().set(file, position)));
+                    .forEach(
+                            file -> writer.write(PositionDelete.<Record>create().set(file, position)));
         }
         source.table.newRowDelta().addDeletes(writer.toDeleteFile()).commit();
     }

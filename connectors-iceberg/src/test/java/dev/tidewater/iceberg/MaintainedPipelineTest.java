@@ -55,10 +55,14 @@ class MaintainedPipelineTest {
         lake = IcebergCatalog.of(
                 "lake",
                 Map.of(
-                        "type", "jdbc",
-                        "uri", "jdbc:sqlite:" + directory.resolve("catalog.db") + "?busy_timeout=60000",
-                        "warehouse", directory.toString(),
-                        "io-impl", FaultyFileIO.class.getName()));
+                        "type",
+                        "jdbc",
+                        "uri",
+                        "jdbc:sqlite:" + directory.resolve("catalog.db") + "?busy_timeout=60000",
+                        "warehouse",
+                        directory.toString(),
+                        "io-impl",
+                        FaultyFileIO.class.getName()));
         table = lake.table("db.t");
     }
 
@@ -74,7 +78,9 @@ class MaintainedPipelineTest {
         assertThat(lake.describeTable("db.t").properties())
                 .containsEntry("tidewater.maintenance.enabled", "true")
                 .containsEntry("history.expire.max-snapshot-age-ms", "432000000");
-        assertThatThrownBy(() -> lake.table("db.u").property("tidewater.maintenance.enable", "no").create("id long"))
+        assertThatThrownBy(() -> lake.table("db.u")
+                        .property("tidewater.maintenance.enable", "no")
+                        .create("id long"))
                 .hasMessageContaining("tidewater.maintenance.enable is not among [tidewater.maintenance.enabled");
         assertThatThrownBy(() -> lake.table("db.u").property(INTERVAL, "1m").create("id long"))
                 .hasMessageContaining(INTERVAL + " is '1m', which is not a whole number");
@@ -124,7 +130,8 @@ class MaintainedPipelineTest {
         try (Job job = EmbeddedEngine.create().parallelism(1).start(pipeline)) {
             for (long id = 0; id < 2 * A_PASS; id++) {
                 long offset = source.append("split", id, id % 2 == 0 ? "a" : "b");
-                Eventually.until(job, "a commit", () -> job.progress().positions().getOrDefault("split", 0L) > offset);
+                Eventually.until(
+                        job, "a commit", () -> job.progress().positions().getOrDefault("split", 0L) > offset);
             }
             Eventually.until(
                     job,
@@ -166,7 +173,8 @@ class MaintainedPipelineTest {
     void aCompactionGetsThroughAlthoughUpsertsChangeItsFilesEveryTime(int version) {
         Schema schema = Schemas.parse("id long not null, value long");
         MemorySource source = MemorySource.of(schema);
-        IcebergTable sink = table.upsert("id").property("format-version", "" + version).property(INTERVAL, "0");
+        IcebergTable sink =
+                table.upsert("id").property("format-version", "" + version).property(INTERVAL, "0");
         Map<Object, Object> expected = new ConcurrentHashMap<>();
         AtomicLong changes = new AtomicLong();
         Random random = new Random(version);
@@ -194,7 +202,8 @@ class MaintainedPipelineTest {
         try (Job job = EmbeddedEngine.create().parallelism(1).start(pipeline)) {
             Eventually.until(job, "two compactions that carried deletes over", () -> {
                 change.run();
-                Eventually.until(job, "a commit", () -> job.progress().positions().equals(source.ends()));
+                Eventually.until(
+                        job, "a commit", () -> job.progress().positions().equals(source.ends()));
                 return compactionsWithDeletes() >= 2;
             });
             streaming.set(false);
@@ -206,11 +215,14 @@ class MaintainedPipelineTest {
     }
 
     private long compactionsWithDeletes() {
-        return read("db.t", loaded -> StreamSupport.stream(loaded.snapshots().spliterator(), false)
-                .filter(snapshot -> snapshot.operation().equals(DataOperations.REPLACE))
-                .map(Snapshot::summary)
-                .filter(summary -> summary.containsKey("added-data-files") && summary.containsKey("added-delete-files"))
-                .count());
+        return read(
+                "db.t",
+                loaded -> StreamSupport.stream(loaded.snapshots().spliterator(), false)
+                        .filter(snapshot -> snapshot.operation().equals(DataOperations.REPLACE))
+                        .map(Snapshot::summary)
+                        .filter(summary ->
+                                summary.containsKey("added-data-files") && summary.containsKey("added-delete-files"))
+                        .count());
     }
 
     /** Does what a coordinator does in a bounded run. */
@@ -224,11 +236,16 @@ class MaintainedPipelineTest {
     }
 
     private long count(String name, String total) {
-        return read(name, loaded -> Long.parseLong(loaded.currentSnapshot().summary().get(total)));
+        return read(
+                name,
+                loaded -> Long.parseLong(loaded.currentSnapshot().summary().get(total)));
     }
 
     private List<Long> ids(String name) {
-        return read(name, Rows::read).stream().map(row -> (Long) row.get(0)).sorted().toList();
+        return read(name, Rows::read).stream()
+                .map(row -> (Long) row.get(0))
+                .sorted()
+                .toList();
     }
 
     private <T> T read(String name, Function<Table, T> reader) {

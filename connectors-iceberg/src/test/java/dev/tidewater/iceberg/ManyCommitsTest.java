@@ -40,12 +40,15 @@ class ManyCommitsTest {
                 CatalogConnection connection = lake.open()) {
             BaseTable table = (BaseTable) connection.table("db.t");
             for (int commit = 0; commit < COMMITS; commit++) {
-                Run.Commit next = run.prepare(LongStream.range((long) commit * ROWS, (commit + 1L) * ROWS).toArray());
+                Run.Commit next = run.prepare(LongStream.range((long) commit * ROWS, (commit + 1L) * ROWS)
+                        .toArray());
                 long start = System.nanoTime();
                 next.send();
                 double millis = (System.nanoTime() - start) / 1e6;
                 // These commits come without a pause, so on a busy machine a pass may need time to keep up.
-                Eventually.until("expiry keeps up", () -> table.operations().refresh().snapshots().size() < 3 * PASS);
+                Eventually.until(
+                        "expiry keeps up",
+                        () -> table.operations().refresh().snapshots().size() < 3 * PASS);
                 TableMetadata metadata = table.operations().current();
                 samples.add(new Sample(
                         millis,
@@ -61,7 +64,10 @@ class ManyCommitsTest {
         }
 
         try (CatalogConnection connection = lake.open()) {
-            assertThat(Rows.read(connection.table("db.t")).stream().map(row -> (Long) row.get(0)).sorted().toList())
+            assertThat(Rows.read(connection.table("db.t")).stream()
+                            .map(row -> (Long) row.get(0))
+                            .sorted()
+                            .toList())
                     .isEqualTo(SourceTable.range(0, (long) COMMITS * ROWS));
         }
         assertThat(Run.storedOffset(sink)).contains((long) COMMITS * ROWS);

@@ -6,7 +6,6 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.local.LocalRestCatalog;
 import dev.tidewater.spi.Position;
-import dev.tidewater.spi.TransientException;
 import dev.tidewater.testkit.Eventually;
 import java.time.Duration;
 import java.util.List;

@@ -66,7 +66,8 @@ public final class PositionAnchors {
      */
     private static void requireUnmoved(String branch, SnapshotRef ref, TableMetadata.Builder update) {
         int other = Objects.equals(ref.minSnapshotsToKeep(), 1) ? 2 : 1;
-        update.setRef(branch, SnapshotRef.builderFrom(ref).minSnapshotsToKeep(other).build());
+        update.setRef(
+                branch, SnapshotRef.builderFrom(ref).minSnapshotsToKeep(other).build());
         update.setRef(branch, ref);
     }
 }

@@ -43,7 +43,9 @@ final class CatchUp {
         for (Group group : groups) {
             group.present.keySet().forEach(location -> bySource.put(location, group));
             DataFile any = group.present.values().iterator().next().file();
-            byPartition.computeIfAbsent(any.specId(), any.partition(), ArrayList::new).add(group);
+            byPartition
+                    .computeIfAbsent(any.specId(), any.partition(), ArrayList::new)
+                    .add(group);
         }
     }
 
@@ -59,7 +61,9 @@ final class CatchUp {
                 if (!live.contains(source.file().location())) {
                     group.present.remove(source.file().location());
                     arrived.computeIfAbsent(group, unused -> new BitSet())
-                            .set(source.firstRow(), source.firstRow() + (int) source.file().recordCount());
+                            .set(
+                                    source.firstRow(),
+                                    source.firstRow() + (int) source.file().recordCount());
                 }
             }
         }

@@ -83,7 +83,8 @@ public final class Compaction {
     }
 
     WholeFiles filesOf(List<FileScanTask> tasks) {
-        return new WholeFiles(table.loaded(), table.settings().catalog(), table.settings().name(), tasks);
+        return new WholeFiles(
+                table.loaded(), table.settings().catalog(), table.settings().name(), tasks);
     }
 
     /** Returns false if another writer made its plan out of date. */
@@ -134,7 +135,10 @@ public final class Compaction {
                 .orElse(-1);
         List<List<FileScanTask>> groups = new ArrayList<>();
         for (List<FileScanTask> partition : inventory.partitions.values()) {
-            List<FileScanTask> files = partition.stream().filter(tiers::concerns).filter(task -> task.file().dataSequenceNumber() <= newestSequenceNumber).toList();
+            List<FileScanTask> files = partition.stream()
+                    .filter(tiers::concerns)
+                    .filter(task -> task.file().dataSequenceNumber() <= newestSequenceNumber)
+                    .toList();
             boolean settled = effort == Effort.ASKED
                     || files.stream().allMatch(task -> task.file().dataSequenceNumber() <= settledUpTo);
             groups.addAll(tiers.groups(files, settled));
@@ -168,7 +172,11 @@ public final class Compaction {
         for (int group = 0; group < round.size(); group++) {
             if (group < parallelism) {
                 shares.add(new Rewrite(
-                        table.settings().toString(), table.settings().catalog().faults(), files, layout, new HashMap<>()));
+                        table.settings().toString(),
+                        table.settings().catalog().faults(),
+                        files,
+                        layout,
+                        new HashMap<>()));
             }
             shares.get(group % parallelism).groups().put(group, round.get(group));
         }

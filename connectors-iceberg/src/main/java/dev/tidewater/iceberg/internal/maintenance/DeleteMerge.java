@@ -9,7 +9,6 @@ import java.util.BitSet;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import org.apache.iceberg.DeleteFile;
@@ -43,7 +42,8 @@ final class DeleteMerge {
                         merged.byDataFile()
                                 .put(
                                         task.file().location(),
-                                        PositionDeletes.write(layout, reader.io(), task.spec(), task.file(), positions));
+                                        PositionDeletes.write(
+                                                layout, reader.io(), task.spec(), task.file(), positions));
                     }
                 }
             }
@@ -81,7 +81,8 @@ final class DeleteMerge {
                         .get(0)
                         .byDataFile();
         Optional<Map<String, String>> summary = table.inTurn(current -> {
-            RewriteFiles rewrite = current.newRewrite().toBranch(table.settings().mode().branch());
+            RewriteFiles rewrite =
+                    current.newRewrite().toBranch(table.settings().mode().branch());
             removed.forEach(rewrite::deleteFile);
             added.values().forEach(deletes -> rewrite.addFile(deletes, inventory.snapshot.sequenceNumber()));
             return table.commit(rewrite, inventory.snapshot);
@@ -89,7 +90,8 @@ final class DeleteMerge {
         summary.ifPresentOrElse(
                 done -> compaction.tally().committed(done, 0),
                 () -> StagedFiles.deleteQuietly(
-                        table.io(), added.values().stream().map(DeleteFile::location).toList()));
+                        table.io(),
+                        added.values().stream().map(DeleteFile::location).toList()));
         return summary.isPresent();
     }
 

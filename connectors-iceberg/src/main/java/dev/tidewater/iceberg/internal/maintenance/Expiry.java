@@ -26,7 +26,8 @@ public final class Expiry {
         return table.inTurn(current -> {
             long cutoff = cutoff(table.metadata(), age);
             Set<Long> before = ids(table.metadata());
-            List<Snapshot> due = current.expireSnapshots().expireOlderThan(cutoff).apply();
+            List<Snapshot> due =
+                    current.expireSnapshots().expireOlderThan(cutoff).apply();
             if (due.isEmpty() || due.size() < before.size() * effort.expiredShare) {
                 return new Expired(0, 0, List.of());
             }

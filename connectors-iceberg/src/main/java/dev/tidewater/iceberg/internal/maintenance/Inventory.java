@@ -31,7 +31,8 @@ final class Inventory {
                     deletesInUse.addAll(task.deletes());
                     if (tiers.concerns(task) || !task.deletes().isEmpty()) {
                         partitions
-                                .computeIfAbsent(task.file().specId(), task.file().partition(), ArrayList::new)
+                                .computeIfAbsent(
+                                        task.file().specId(), task.file().partition(), ArrayList::new)
                                 .add(task);
                     }
                 });

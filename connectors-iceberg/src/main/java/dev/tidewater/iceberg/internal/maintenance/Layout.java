@@ -1,6 +1,7 @@
 package dev.tidewater.iceberg.internal.maintenance;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.internal.write.PositionDeleteFiles;
 import dev.tidewater.parquet.ParquetOptions;
 import dev.tidewater.parquet.ParquetWriterFactory;
 import java.io.Serializable;
@@ -25,6 +26,7 @@ record Layout(
         boolean hasLineage,
         SortOrder order,
         ParquetOptions parquet,
+        ParquetOptions deletes,
         MetricsConfig metrics,
         LocationProvider locations)
         implements Serializable {
@@ -46,6 +48,7 @@ record Layout(
                 hasLineage,
                 table.sortOrder(),
                 ParquetOptions.fromTableProperties(table.properties()),
+                PositionDeleteFiles.options(table.properties()),
                 MetricsConfig.from(table.properties(), table.schema(), table.sortOrder()),
                 locations);
         layout.writers().close();

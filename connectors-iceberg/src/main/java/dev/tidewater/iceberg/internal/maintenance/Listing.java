@@ -71,7 +71,10 @@ final class Listing {
             Matcher uuid = TABLE_UUID.matcher(new String(json.readNBytes(HEAD_BYTES), StandardCharsets.UTF_8));
             return table.metadata()
                     .uuid()
-                    .equals(uuid.find() ? uuid.group(1) : TableMetadataParser.read(file).uuid());
+                    .equals(
+                            uuid.find()
+                                    ? uuid.group(1)
+                                    : TableMetadataParser.read(file).uuid());
         } catch (NotFoundException e) {
             return true;
         } catch (IOException e) {

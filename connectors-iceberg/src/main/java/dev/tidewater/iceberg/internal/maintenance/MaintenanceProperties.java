@@ -56,7 +56,9 @@ public final class MaintenanceProperties {
         if (value == null) {
             return otherwise;
         }
-        if (!value.matches("\\d{1,19}") || new BigInteger(value).bitLength() >= Long.SIZE || Long.parseLong(value) < least) {
+        if (!value.matches("\\d{1,19}")
+                || new BigInteger(value).bitLength() >= Long.SIZE
+                || Long.parseLong(value) < least) {
             throw new PipelineException(key + " is '" + value + "', which is not a whole number of at least " + least);
         }
         return Long.parseLong(value);

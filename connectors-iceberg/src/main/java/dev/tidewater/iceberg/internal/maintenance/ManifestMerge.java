@@ -37,7 +37,11 @@ public final class ManifestMerge {
             if (small.isEmpty()) {
                 return NOTHING;
             }
-            return table.commit(current.rewriteManifests().rewriteIf(small::contains).clusterBy(file -> 0), head)
+            return table.commit(
+                            current.rewriteManifests()
+                                    .rewriteIf(small::contains)
+                                    .clusterBy(file -> 0),
+                            head)
                     .map(summary -> new Merged(
                             PropertyUtil.propertyAsInt(summary, SnapshotSummary.REPLACED_MANIFESTS_COUNT, 0),
                             PropertyUtil.propertyAsInt(summary, SnapshotSummary.CREATED_MANIFESTS_COUNT, 0)))

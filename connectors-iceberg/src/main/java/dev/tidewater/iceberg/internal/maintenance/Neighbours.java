@@ -74,7 +74,8 @@ final class Neighbours {
         } catch (NoSuchTableException | ForbiddenException | NotFoundException hidden) {
             return;
         }
-        if (other.name().equalsIgnoreCase(table.loaded().name()) && other.uuid().equals(table.loaded().uuid())) {
+        if (other.name().equalsIgnoreCase(table.loaded().name())
+                && other.uuid().equals(table.loaded().uuid())) {
             return;
         }
         Stream.of(

@@ -52,7 +52,9 @@ record Rewrite(String table, Faults faults, WholeFiles files, Layout layout, Map
                     outcome.outputs().forEach(output -> delete(output, reader.io()));
                     throw e;
                 } catch (RuntimeException e) {
-                    outcome.failures().add(faults.translate("Cannot compact table " + table, e).getMessage());
+                    outcome.failures()
+                            .add(faults.translate("Cannot compact table " + table, e)
+                                    .getMessage());
                 }
             }
         }

@@ -18,7 +18,6 @@ import org.apache.iceberg.StructLike;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.InternalRecordWrapper;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.transforms.Transform;
 import org.apache.iceberg.types.Comparators;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -32,7 +31,6 @@ final class SortKeys implements Comparator<@Nullable Object[]> {
     private final List<Function<StructLike, @Nullable Object>> values = new ArrayList<>();
     private final List<Comparator<@Nullable Object>> orders = new ArrayList<>();
 
-    @SuppressWarnings("unchecked") // A field's transform takes the values of its source column.
     SortKeys(Schema schema, SortOrder order) {
         row = GenericRecord.create(schema);
         internal = new InternalRecordWrapper(schema.asStruct());
@@ -44,7 +42,8 @@ final class SortKeys implements Comparator<@Nullable Object[]> {
             }
             Type source = schema.findType(field.sourceId());
             Accessor<StructLike> accessor = schema.accessorForField(field.sourceId());
-            Function<Object, Object> transform = ((Transform<Object, Object>) field.transform()).bind(source);
+            Function<Object, Object> transform =
+                    field.<Object, Object>transform().bind(source);
             values.add(struct -> transform.apply(accessor.get(struct)));
             Comparator<Object> ascending =
                     Comparators.forType(field.transform().getResultType(source).asPrimitiveType());

@@ -1,31 +1,22 @@
 package dev.tidewater.iceberg.internal.maintenance;
 
-import dev.tidewater.iceberg.internal.read.StoredRows;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import java.io.IOException;
 import java.io.InputStream;
 import java.io.OutputStream;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
-import java.util.BitSet;
-import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DeleteFile;
-import org.apache.iceberg.FileContent;
 import org.apache.iceberg.FileMetadata;
-import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableMetadata;
-import org.apache.iceberg.util.ContentFileUtil;
-import org.apache.iceberg.util.DeleteFileSet;
-import org.apache.iceberg.util.PartitionMap;
 import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
@@ -86,9 +77,8 @@ final class Swap {
         if (groups.isEmpty()) {
             return false;
         }
-        RewriteFiles rewrite = current.newRewrite()
-                .toBranch(table.settings().mode().branch())
-                .validateFromSnapshot(head.snapshotId());
+        RewriteFiles rewrite =
+                current.newRewrite().toBranch(table.settings().mode().branch()).validateFromSnapshot(head.snapshotId());
         if (hasEqualityDeletes) {
             // They apply to files with a lower sequence number.
             rewrite.dataSequenceNumber(start.sequenceNumber());
@@ -144,7 +134,10 @@ final class Swap {
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return FileMetadata.deleteFileBuilder(spec).copy(deletes).withPath(location).build();
+        return FileMetadata.deleteFileBuilder(spec)
+                .copy(deletes)
+                .withPath(location)
+                .build();
     }
 
     private @Nullable Snapshot descendantOfStart(TableMetadata metadata) {

@@ -123,8 +123,9 @@ record Tiers(Effort effort, long targetBytes, long mostRows) {
 
     /** The share of a file of the target size that its live rows would take. */
     private double fill(FileScanTask file) {
-        double live = liveRows(file);
-        double bytes = file.file().fileSizeInBytes() * live / Math.max(1, file.file().recordCount());
+        double live = (double) liveRows(file);
+        double bytes =
+                file.file().fileSizeInBytes() * live / Math.max(1, file.file().recordCount());
         return Math.max(bytes / targetBytes, live / mostRows);
     }
 
@@ -133,7 +134,7 @@ record Tiers(Effort effort, long targetBytes, long mostRows) {
     }
 
     private static int tier(FileScanTask file) {
-        return (int) Math.log10(Math.max(1, liveRows(file)));
+        return (int) Math.log10((double) Math.max(1, liveRows(file)));
     }
 
     private static long liveRows(FileScanTask file) {

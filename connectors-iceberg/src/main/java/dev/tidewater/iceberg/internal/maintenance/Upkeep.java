@@ -111,7 +111,11 @@ final class Upkeep implements Background.Chore {
 
     private synchronized void schedule() {
         // An overwrite needs the snapshots from its claim on, so it is maintained only when it is done.
-        if (due && scheduled == null && !cancelled && !finishing && !settings.mode().isOverwrite()) {
+        if (due
+                && scheduled == null
+                && !cancelled
+                && !finishing
+                && !settings.mode().isOverwrite()) {
             long rested = TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - restingSinceNanos);
             scheduled = Shared.THREAD_POOL.schedule(
                     this::passOnSharedThread, Math.max(intervalMillis, retryMillis) - rested, TimeUnit.MILLISECONDS);
@@ -193,7 +197,8 @@ final class Upkeep implements Background.Chore {
         Maintenance.Compacted compacted = new Compaction(table, Effort.ROUTINE, background.workers(), () -> cancelled)
                 .hurriedWhen(() -> finishing)
                 .run();
-        if (compacted.dataFilesRemoved() + compacted.deleteFilesRemoved() > 0 || !compacted.notes().isEmpty()) {
+        if (compacted.dataFilesRemoved() + compacted.deleteFilesRemoved() > 0
+                || !compacted.notes().isEmpty()) {
             LOG.info("Table {}: {}", settings, compacted);
         }
     }

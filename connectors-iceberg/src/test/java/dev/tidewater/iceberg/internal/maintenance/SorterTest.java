@@ -34,7 +34,8 @@ class SorterTest {
             table.loaded().replaceSortOrder().asc("key").commit();
             Layout layout = Layout.of(table.metadata(), table.loaded().locationProvider());
             // Every batch becomes a run, and those are too many for one merge.
-            try (WholeFiles.Reader reader = new WholeFiles(table.loaded(), settings.catalog(), settings.name(), List.of())
+            try (WholeFiles.Reader reader = new WholeFiles(
+                                    table.loaded(), settings.catalog(), settings.name(), List.of())
                             .open(layout.schema());
                     Sorter sorter = new Sorter(layout, reader, 1)) {
                 for (int from = 0; from < ROWS; from += BATCH_ROWS) {

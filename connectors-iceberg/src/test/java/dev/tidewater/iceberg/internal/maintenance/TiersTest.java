@@ -36,7 +36,9 @@ class TiersTest {
             if (commit % 20 == 0) {
                 for (List<FileScanTask> group :
                         tiers.groups(files.stream().filter(tiers::concerns).toList(), false)) {
-                    long merged = group.stream().mapToLong(file -> file.file().recordCount()).sum();
+                    long merged = group.stream()
+                            .mapToLong(file -> file.file().recordCount())
+                            .sum();
                     rewritten += merged;
                     files.removeAll(group);
                     files.add(file(merged, commit));

@@ -37,7 +37,9 @@ sealed interface Message extends Serializable {
 
     /** From a subtask, with one of the two. */
     record WorkEnded(
-            UUID id, @Nullable Serializable result, @Nullable Throwable fault) implements Message {}
+            UUID id,
+            @Nullable Serializable result,
+            @Nullable Throwable fault) implements Message {}
 
     /** From a task, whenever any of it changes. */
     record Status(long generation, boolean caughtUp, boolean moved, boolean full, boolean done) implements Message {}

@@ -92,7 +92,8 @@ final class SubtaskWorkers implements Workers {
         if (present.isEmpty() || closed) {
             throw new TransientException("No subtask of the Flink job is running", null);
         }
-        Sent sent = new Sent(present.get(ThreadLocalRandom.current().nextInt(present.size())), new CompletableFuture<>());
+        Sent sent =
+                new Sent(present.get(ThreadLocalRandom.current().nextInt(present.size())), new CompletableFuture<>());
         waiting.put(id, sent);
         send.accept(sent.subtask(), new Message.DoWork(id, work));
         return sent;
