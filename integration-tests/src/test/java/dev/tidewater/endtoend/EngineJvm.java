@@ -28,6 +28,10 @@ enum EngineJvm {
     }
 
     JavaProcess.Command command(Class<?> main, Path scratch, UnaryOperator<String> changeClassPath) {
+        return command(main.getName(), scratch, changeClassPath);
+    }
+
+    JavaProcess.Command command(String main, Path scratch, UnaryOperator<String> changeClassPath) {
         try {
             String classPath = String.join(
                     File.pathSeparator,
@@ -36,7 +40,7 @@ enum EngineJvm {
                     ROOT.resolve(module).resolve("target/classes").toString(),
                     Files.readString(ROOT.resolve(module).resolve("target/classpath.txt"))
                             .strip());
-            return JavaProcess.of(main.getName(), changeClassPath.apply(classPath))
+            return JavaProcess.of(main, changeClassPath.apply(classPath))
                     .flags(JavaProcess.QUICK_START)
                     .flags("@" + ROOT.resolve(module).resolve("jvm.options"), "-Djava.io.tmpdir=" + scratch);
         } catch (IOException e) {

@@ -7,6 +7,7 @@ import java.io.UncheckedIOException;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
+import org.apache.iceberg.PartitionKey;
 import org.apache.iceberg.RewriteFiles;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
@@ -14,7 +15,7 @@ import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.CloseableIterable;
-import org.apache.iceberg.io.DataWriter;
+import org.apache.iceberg.io.FanoutDataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 
 /** Someone else's job, on Iceberg's API alone: compacts the table to one file, and expires every other snapshot. */
@@ -44,26 +45,41 @@ final class OutsideMaintenance implements Runnable {
         } catch (CommitFailedException lostTheRace) {
             // The stream won every one of Iceberg's retries; the next round starts over.
             return;
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
         }
     }
 
-    private static void compact(Table table) throws IOException {
+    /** Rewrites the live rows into one file for each partition. */
+    static void compact(Table table) {
         long snapshot = table.currentSnapshot().snapshotId();
-        DataWriter<Record> writer = new GenericFileWriterFactory.Builder(table)
-                .dataFileFormat(FileFormat.PARQUET)
-                .build()
-                .newDataWriter(OutputFileFactory.builderFor(table, 0, 0).build().newOutputFile(), table.spec(), null);
+        FanoutDataWriter<Record> writer = new FanoutDataWriter<>(
+                new GenericFileWriterFactory.Builder(table)
+                        .dataFileFormat(FileFormat.PARQUET)
+                        .build(),
+                OutputFileFactory.builderFor(table, 0, 0).build(),
+                table.io(),
+                Long.MAX_VALUE);
+        PartitionKey partition = new PartitionKey(table.spec(), table.schema());
         RewriteFiles rewrite = table.newRewrite().validateFromSnapshot(snapshot);
+        int replaced = 0;
         try (writer;
                 CloseableIterable<Record> rows =
                         IcebergGenerics.read(table).useSnapshot(snapshot).build();
                 CloseableIterable<FileScanTask> files =
                         table.newScan().useSnapshot(snapshot).planFiles()) {
-            rows.forEach(writer::write);
-            files.forEach(task -> rewrite.deleteFile(task.file()));
+            for (Record row : rows) {
+                partition.partition(row);
+                writer.write(row, table.spec(), partition);
+            }
+            for (FileScanTask task : files) {
+                rewrite.deleteFile(task.file());
+                replaced++;
+            }
+        } catch (IOException e) {
+            throw new UncheckedIOException(e);
         }
-        rewrite.addFile(writer.toDataFile()).commit();
+        if (replaced > 0) {
+            writer.result().dataFiles().forEach(rewrite::addFile);
+            rewrite.commit();
+        }
     }
 }
