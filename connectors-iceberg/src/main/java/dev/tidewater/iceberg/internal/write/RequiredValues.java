@@ -1,9 +1,11 @@
 package dev.tidewater.iceberg.internal.write;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
+import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.types.Types.NestedField;
 import org.jspecify.annotations.Nullable;
@@ -18,7 +20,16 @@ public final class RequiredValues {
     public static void check(List<NestedField> fields, List<Column> columns, Batch batch) {
         Violation first = first(fields, columns, null);
         if (first != null) {
-            throw batch.badRecord(first.row, "field '" + first.path + "' is null, and the table requires a value");
+            String reason = "field '" + first.path + "' is null, and the table requires a value";
+            List<BadRecordException> bad = new ArrayList<>(List.of(batch.badRecord(first.row, reason)));
+            // The other nulls of a top-level column are found cheaply, and spare dead letters a try for each.
+            int index = fields.stream().map(NestedField::name).toList().indexOf(first.path);
+            for (int row = first.row + 1; index >= 0 && fields.get(index).isRequired() && row < batch.size(); row++) {
+                if (columns.get(index).isNull(row)) {
+                    bad.add(batch.badRecord(row, reason));
+                }
+            }
+            BadRecordException.throwIfAny(bad);
         }
     }
 
