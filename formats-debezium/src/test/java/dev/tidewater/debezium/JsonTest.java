@@ -142,6 +142,21 @@ class JsonTest {
     }
 
     @Test
+    void aFormatThatKnowsNothingIsOutgrownByTheFirstRow() {
+        topic.send("{'id':1}", insert("{'id':1}"))
+                .send("{'id':1}", withSchema(ID, insert("{'id':1}")))
+                .send("{'id':1}", null);
+
+        for (Debezium format : List.of(Debezium.json(), Debezium.json().columns("id int"))) {
+            Decoder decoder = upserting(format).decoder();
+            for (Topic.Message message : topic.messages.subList(0, 2)) {
+                assertThatThrownBy(() -> message.into(decoder)).isInstanceOf(OutgrownSchemaException.class);
+            }
+            assertThat(topic.messages.get(2).into(decoder)).isFalse();
+        }
+    }
+
+    @Test
     void aColumnThatChangesItsTypeIsABadRecordUnlessDeclared() {
         topic.send(null, withSchema(ID, insert("{'id':1}")))
                 .send(null, withSchema(ID.replace("int32", "string"), insert("{'id':'007'}")));
@@ -277,7 +292,7 @@ class JsonTest {
                 .send("{'id':2}", "{'before':{'id':2,'name':'c'},'after':null,'op':'d'}")
                 .send("{'id':2}", null)
                 .send("{'id':3}", "{'before':null,'after':null,'op':'d'}")
-                .send(null, "{'op':'m','message':{'prefix':'p','content':'AA=='}}")
+                .send("{'a_prefix':'p'}", "{'op':'m','message':{'prefix':'p','content':'AA=='}}")
                 .send(null, "{'status':'BEGIN','id':'571:53195829'}")
                 .send(null, "{'before':null,'after':null,'op':'t'}");
     }

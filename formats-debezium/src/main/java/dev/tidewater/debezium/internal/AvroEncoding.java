@@ -145,7 +145,7 @@ public final class AvroEncoding implements Encoding {
             ByteBuffer key = Objects.requireNonNull(envelope.key());
             int from = key.arrayOffset() + key.position();
             try {
-                if (!fits(key, from, envelope)) {
+                if (!fits(key.array(), from, key.remaining(), envelope)) {
                     Learner learner = format.learner("");
                     learner.observe(key.array(), from, key.remaining(), envelope);
                     use(format.knowing(learner.learned()));
@@ -162,10 +162,10 @@ public final class AvroEncoding implements Encoding {
             return movers;
         }
 
-        private boolean fits(ByteBuffer key, int from, Envelope envelope) {
+        private boolean fits(byte[] key, int from, int length, Envelope envelope) {
             decoder.clear();
             try {
-                decoder.decode(key.array(), from, key.remaining(), envelope);
+                decoder.decode(key, from, length, envelope);
             } catch (OutgrownSchemaException e) {
                 return false;
             }

@@ -8,7 +8,7 @@ import dev.tidewater.text.Json;
 import dev.tidewater.value.Schemas;
 import java.util.Comparator;
 import java.util.Optional;
-import java.util.SortedSet;
+import java.util.Set;
 import java.util.TreeSet;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
@@ -23,7 +23,7 @@ final class JsonLearner implements Learner {
     private final Unwrapper<Optional<String>> messages = new Unwrapper<>(
             schema -> Optional.ofNullable(schema.struct("after")).map(row -> Schemas.describe(row.type())));
     // Shorter ones first, as a table mostly gains columns.
-    private final SortedSet<String> versions =
+    private final Set<String> versions =
             new TreeSet<>(Comparator.comparingInt(String::length).thenComparing(Comparator.naturalOrder()));
     private boolean sawChange;
 

@@ -51,7 +51,7 @@ public record Layout(Knowledge known, List<Types.NestedField> table, List<Intege
     }
 
     /** A part of a key is no key. */
-    private static List<Integer> find(List<String> names, List<Types.NestedField> table) {
+    static List<Integer> find(List<String> names, List<Types.NestedField> table) {
         List<Integer> key =
                 names.stream().map(name -> Names.indexOf(table, name)).toList();
         return key.stream()
