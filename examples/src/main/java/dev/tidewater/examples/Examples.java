@@ -18,6 +18,7 @@ public final class Examples {
             "redpanda-to-iceberg", RedpandaToIceberg::run,
             "kafka-relay", KafkaRelay::run,
             "iris", Iris::run,
+            "service", Service::run,
             "cdc", Cdc::run,
             "employees", Employees::run);
     private static final Pattern ENGINE_OPTION = Pattern.compile("--engine[ =](embedded|spark|flink)\\b");

@@ -79,6 +79,13 @@ class ExamplesTest {
     }
 
     @Test
+    void theServiceHandsOverToItsNextReplica() {
+        assertThat(outputOf(example("service", EngineJvm.EMBEDDED)))
+                .contains("Old replica: RUNNING, 1000 rows. New replica: STANDBY, 0 rows.")
+                .contains("Old replica: ENDED, 1000 rows. New replica: RUNNING, 1000 rows.");
+    }
+
+    @Test
     void theRelayShowsADemoWhenNothingIsSet() {
         assertThat(tailed(outputOf(example("kafka-relay", EngineJvm.EMBEDDED))))
                 .containsExactly("first message", "# a comment", "last message");

@@ -193,6 +193,8 @@ public final class ReplicaJob implements Job {
     private void runJob() {
         Job job = engine.get();
         try (job) {
+            // On the very first start there was no destination yet in which to write it.
+            lease.renewUnless(() -> false);
             synchronized (this) {
                 running = job;
                 listeners.forEach(listener -> listen(job, listener));
