@@ -362,9 +362,10 @@ public abstract class EngineSuite {
         scenario.produce("a", 10);
         source.appendBadRecord("a", "it is torn");
         MemorySink letters = MemorySink.create();
-        Fault late = faults.at(Step.BEFORE_COMMIT).hold();
+        // To the faults, the first commit of a generation to a table is a claim.
+        Fault late = faults.at(Step.BEFORE_CLAIM).hold();
         Faults ofWinner = Faults.create();
-        Fault early = ofWinner.at(Step.BEFORE_COMMIT).hold();
+        Fault early = ofWinner.at(Step.BEFORE_CLAIM).hold();
         Pipeline winner = scenario.rival().deadLetters(ofWinner.around(letters));
         stream(scenario.rival().deadLetters(faults.around(letters)), fenced -> {
             Eventually.until(fenced, "its dead letter is on the way", late::hasStruck);
