@@ -381,6 +381,7 @@ public abstract class EngineSuite {
 
             assertThat(run.join().deadLetters()).isEqualTo(1);
 
+            assertThatThrownBy(() -> end(fenced)).isInstanceOf(TakenOverException.class);
             assertThat(letters.rows()).hasSize(1);
             scenario.assertExactlyOnce();
         });
