@@ -52,6 +52,7 @@
     <module>engine-flink</module>
     <module>engine-spark</module>
     <module>metrics-micrometer</module>
+    <module>cli</module>
     <module>examples</module>
     <module>examples/on-flink</module>
     <module>examples/on-spark</module>
