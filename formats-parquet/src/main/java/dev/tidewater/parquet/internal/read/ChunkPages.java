@@ -1,6 +1,7 @@
 package dev.tidewater.parquet.internal.read;
 
 import com.github.luben.zstd.Zstd;
+import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tidewater.spi.FileInput;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;
@@ -29,6 +30,11 @@ import org.xerial.snappy.Snappy;
 
 /** The pages of one column chunk, which is held compressed. parquet-java's own reader of these needs Hadoop. */
 final class ChunkPages implements PageReader {
+    // Up to this size a zstd page gets the room that its header claims. A larger one gets room as it unpacks.
+    private static final int TRUSTED_BYTES = 8 << 20;
+    // No byte of LZ4, or of Snappy, can stand for more.
+    private static final long GREATEST_RATIO = 255;
+
     private final ColumnMetaData chunk;
     private final ByteArrayInputStream input;
     private final @Nullable DictionaryPage dictionary;
@@ -44,6 +50,10 @@ final class ChunkPages implements PageReader {
         input = new ByteArrayInputStream(Footer.bytes(file, start, chunk.total_compressed_size));
         PageHeader first = Util.readPageHeader(input);
         if (first.type == PageType.DICTIONARY_PAGE) {
+            // Room is made for every entry before any is read.
+            if (first.dictionary_page_header.num_values > (long) Byte.SIZE * first.uncompressed_page_size) {
+                throw new IOException("the dictionary of " + chunk.path_in_schema + " has more entries than bits");
+            }
             dictionary = new DictionaryPage(
                     decompress(body(first), first.uncompressed_page_size),
                     first.dictionary_page_header.num_values,
@@ -119,14 +129,19 @@ final class ChunkPages implements PageReader {
     }
 
     private BytesInput decompress(byte[] packed, int size) throws IOException {
-        byte[] bytes = size == 0
+        boolean possible = size <= GREATEST_RATIO * packed.length;
+        byte[] bytes = size <= 0
                 ? new byte[0]
                 : switch (chunk.codec) {
                     case UNCOMPRESSED -> packed;
-                    case SNAPPY -> Snappy.uncompressedLength(packed) == size ? Snappy.uncompress(packed) : new byte[0];
-                    case ZSTD -> Zstd.decompress(packed, size);
-                    case GZIP -> gunzip(packed, size);
-                    case LZ4_RAW -> unpackLz4(packed, size);
+                    case SNAPPY ->
+                        possible && Snappy.uncompressedLength(packed) == size ? Snappy.uncompress(packed) : new byte[0];
+                    case ZSTD ->
+                        size <= TRUSTED_BYTES
+                                ? Zstd.decompress(packed, size)
+                                : unpack(new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(packed)), size);
+                    case GZIP -> unpack(new GZIPInputStream(new ByteArrayInputStream(packed)), size);
+                    case LZ4_RAW -> possible ? unpackLz4(packed, size) : new byte[0];
                     default ->
                         throw new UnsupportedOperationException("it is compressed with " + chunk.codec
                                 + ", and only Snappy, gzip, zstd and LZ4_RAW are supported");
@@ -137,10 +152,10 @@ final class ChunkPages implements PageReader {
         return BytesInput.from(bytes);
     }
 
-    private static byte[] gunzip(byte[] packed, int size) throws IOException {
-        try (InputStream gzip = new GZIPInputStream(new ByteArrayInputStream(packed))) {
+    private static byte[] unpack(InputStream page, int size) throws IOException {
+        try (page) {
             // Asking for more makes it reach the end, where the checksum is.
-            return gzip.readNBytes(size + 1);
+            return page.readNBytes(Math.max(size, size + 1));
         }
     }
 
