@@ -236,6 +236,17 @@ class RegistryTest {
     }
 
     @Test
+    void theLatestVersionMustHaveNestedFieldsToo() {
+        String items = "{'type':'array','items':" + Datums.nested("P", "a", "'int'") + "}";
+        SERVER.register("deep-value", Language.AVRO, Datums.nested("Deep", "l", items));
+        RegistryFormat latest = Avro.from(registry().usingLatestVersion()).forTopic("deep");
+
+        assertThat(write(latest, row("l list<struct<a:int>>", List.of()))).endsWith(hex("00"));
+        assertThatThrownBy(() -> write(latest, row("l list<struct<a:int, b:int>>", List.of())))
+                .hasMessageContaining("has no field 'l.element.b'");
+    }
+
+    @Test
     void writingCanUseASubjectNamedAfterTheRecordOrItsLatestVersion() {
         String schema = Datums.nested("shop.Order", "n", "'long'", "note", "'string','default':'x'");
         int id = SERVER.register("orders-shop.Order", Language.AVRO, schema);

@@ -56,6 +56,21 @@ class JsonSchemaRegistryTest {
     }
 
     @Test
+    void jsonTextAndPlainStringsNeverShareAColumn() {
+        int plain = SERVER.register("codes-value", JSON, json("{'properties':{'code':{'type':'string'}}}"));
+        int either =
+                SERVER.register("codes-value", JSON, json("{'properties':{'code':{'type':['string','integer']}}}"));
+        byte[] text = framed(plain, "{'code':'1'}");
+        byte[] number = framed(either, "{'code':1}");
+        Format format = having(text, number);
+
+        assertThat(Schemas.describe(format.schema())).isEqualTo("code string, code_json string");
+        assertThat(row(format, text)).containsExactly("1", null);
+        assertThat(row(format, number)).containsExactly(null, "1");
+        assertThatThrownBy(() -> row(having(number), text)).isInstanceOf(OutgrownSchemaException.class);
+    }
+
+    @Test
     void aGivenSchemaIsRegisteredWithItsReferences() {
         JsonSchema bills =
                 JsonSchema.of(json("{'properties':{'sum':{'$ref':'cash.json'}}}"), Map.of("cash.json", MONEY));

@@ -102,6 +102,20 @@ class ProtobufRegistryTest {
     }
 
     @Test
+    void aGivenSchemaFindsARenamedFieldByItsNumber() {
+        int old = SERVER.register("people-value", PROTOBUF, SYNTAX + """
+                message Person { string name = 1; Home home = 2; message Home { int32 zip = 1; } }""");
+        int other = SERVER.register("pets-value", PROTOBUF, SYNTAX + "message Pet { string kind = 1; }");
+        Format format = Protobuf.from(registry, Protobuf.of(SYNTAX + """
+                message Person {
+                  string login = 1; Home home = 2; string name = 3; message Home { int32 code = 1; }
+                }""", "Person"));
+
+        assertThat(row(format, framed(old, "00 0a0141 1202 0807"))).hasToString("[A, Record(7), null]");
+        assertThat(row(format, framed(other, "00 0a0141"))).containsExactly(null, null, null);
+    }
+
+    @Test
     void aSchemaMadeFromRowsGivesThemBack() {
         String columns = "id long, none int, price decimal(9,2), at timestamptz, day date, clock time,"
                 + " tags list<string>, sums map<int,double>, geo struct<lat:float>, local %s";

@@ -10,6 +10,7 @@ import dev.tidewater.text.Json;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.stream.Collectors;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -23,6 +24,7 @@ public final class JsonSchemaType implements MessageType {
     private final boolean isPlainValue;
     private final Members fields;
     private final Json json;
+    private final Set<Integer> jsonText;
 
     JsonSchemaType(String name, Values values, JsonSchemaLanguage options) {
         Members object = values.isOneKind() ? values.objects() : null;
@@ -35,6 +37,10 @@ public final class JsonSchemaType implements MessageType {
         this.fields =
                 object != null ? object : new Members(Map.of(PlainValues.NAME, values), Set.of(PlainValues.NAME), null);
         this.json = Layout.of(fields, options, null);
+        Schema columns = json.schema();
+        this.jsonText = Layout.jsonTextOf(fields, options).stream()
+                .map(path -> columns.findField(path).fieldId())
+                .collect(Collectors.toUnmodifiableSet());
     }
 
     /** The format that reads the messages, if they are objects. */
@@ -55,6 +61,11 @@ public final class JsonSchemaType implements MessageType {
     @Override
     public boolean isPlainValue() {
         return isPlainValue;
+    }
+
+    @Override
+    public boolean isJsonText(int fieldId) {
+        return jsonText.contains(fieldId);
     }
 
     @Override

@@ -8,6 +8,7 @@ import java.util.ArrayList;
 import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.exceptions.ValidationException;
 import org.apache.iceberg.types.Type;
@@ -50,6 +51,13 @@ final class Layout {
             // Iceberg finds fields by dotted path, so `a.b` cannot stand beside an object a that has a b.
             throw new IllegalArgumentException(e.getMessage(), e);
         }
+    }
+
+    /** The paths that are read as JSON text. */
+    static Set<String> jsonTextOf(Members object, JsonSchemaLanguage options) {
+        Layout layout = new Layout(options);
+        layout.struct(object, "", null);
+        return Set.copyOf(layout.jsonText);
     }
 
     private Types.StructType struct(Members object, String prefix, @Nullable Type given) {

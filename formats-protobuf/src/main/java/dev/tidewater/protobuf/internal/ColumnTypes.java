@@ -2,8 +2,10 @@ package dev.tidewater.protobuf.internal;
 
 import dev.tidewater.value.Schemas;
 import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
+import java.util.Map;
 import java.util.Set;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -21,9 +23,11 @@ final class ColumnTypes {
     private final Message root;
     private final boolean nanoseconds;
     private final Set<Message> enclosing = new HashSet<>();
+    private final Map<Integer, String> identities;
     private int ids;
 
-    private ColumnTypes(Message root, boolean nanoseconds) {
+    private ColumnTypes(Message root, boolean nanoseconds, Map<Integer, String> identities) {
+        this.identities = identities;
         this.root = root;
         this.nanoseconds = nanoseconds;
     }
@@ -34,14 +38,21 @@ final class ColumnTypes {
      * @throws IllegalArgumentException if they would be too many, or nested too deeply
      */
     static Types.StructType of(Message message, boolean nanoseconds) {
-        return new ColumnTypes(message, nanoseconds).struct(message, 0);
+        return of(message, nanoseconds, new HashMap<>());
+    }
+
+    /** Also notes, by each column's id, the message type and the field number that it stands for. */
+    static Types.StructType of(Message message, boolean nanoseconds, Map<Integer, String> identities) {
+        return new ColumnTypes(message, nanoseconds, identities).struct(message, 0);
     }
 
     private Types.StructType struct(Message message, int depth) {
         enclosing.add(message);
         List<Types.NestedField> fields = new ArrayList<>();
         for (Field field : message.fields) {
-            fields.add(Types.NestedField.optional(nextId(), field.name, column(field, depth + 1)));
+            int id = nextId();
+            identities.put(id, message.name + " " + field.number);
+            fields.add(Types.NestedField.optional(id, field.name, column(field, depth + 1)));
         }
         if (fields.isEmpty()) {
             fields.add(Types.NestedField.optional(nextId(), PRESENT, Types.BooleanType.get()));

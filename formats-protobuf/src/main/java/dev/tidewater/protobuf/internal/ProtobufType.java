@@ -4,6 +4,8 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.column.Column;
 import dev.tidewater.registry.spi.MessageType;
 import dev.tidewater.spi.Encoder;
+import java.util.HashMap;
+import java.util.Map;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -15,11 +17,12 @@ final class ProtobufType implements MessageType {
     private final Message message;
     private final ProtobufLanguage options;
     private final Types.StructType row;
+    private final Map<Integer, String> identities = new HashMap<>();
 
     ProtobufType(Message message, ProtobufLanguage options) {
         this.message = message;
         this.options = options;
-        this.row = ColumnTypes.of(message, options.nanoseconds());
+        this.row = ColumnTypes.of(message, options.nanoseconds(), identities);
     }
 
     @Override
@@ -30,6 +33,11 @@ final class ProtobufType implements MessageType {
     @Override
     public Types.StructType row() {
         return row;
+    }
+
+    @Override
+    public @Nullable String identity(int fieldId) {
+        return identities.get(fieldId);
     }
 
     @Override

@@ -16,6 +16,7 @@ import java.util.List;
 import java.util.function.Function;
 import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
+import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -115,14 +116,28 @@ public final class FramedEncoder implements Encoder {
     }
 
     private static void requireFields(MessageType type, Schema rows, String subject) {
-        if (type.isPlainValue() && rows.columns().size() == 1) {
+        boolean anyName = type.isPlainValue() && rows.columns().size() == 1;
+        requireFields(
+                anyName ? type.row().fields().get(0).type() : type.row(),
+                anyName ? rows.columns().get(0).type() : rows.asStruct(),
+                "",
+                subject);
+    }
+
+    // Where the kinds differ, the language either holds the whole value or refuses it.
+    private static void requireFields(Type written, Type given, String path, String subject) {
+        if (given.isPrimitiveType() || given.typeId() != written.typeId()) {
             return;
         }
-        for (Types.NestedField column : rows.columns()) {
-            if (Names.indexOf(type.row().fields(), column.name()) == Names.ABSENT) {
-                throw new PipelineException("The latest version of '" + subject + "' has no field '" + column.name()
+        List<Types.NestedField> fields = written.asNestedType().fields();
+        for (Types.NestedField column : given.asNestedType().fields()) {
+            String inner = Merger.join(path, column.name());
+            int index = Names.indexOf(fields, column.name());
+            if (index == Names.ABSENT) {
+                throw new PipelineException("The latest version of '" + subject + "' has no field '" + inner
                         + "'. Drop that column, or register a version that has it.");
             }
+            requireFields(fields.get(index).type(), column.type(), inner, subject);
         }
     }
 

@@ -69,6 +69,7 @@ final class Merger {
         if (field.type.typeId() != column.type.typeId() || field.type.isPrimitiveType()) {
             return field.type.isPrimitiveType()
                     && column.type.isPrimitiveType()
+                    && field.isJsonText == column.isJsonText
                     && (promotes(field.type, column.type) || promotes(column.type, field.type));
         }
         if (field.type.isStructType()) {
@@ -83,6 +84,7 @@ final class Merger {
     /** A column for such a field, whose structs have no fields yet. */
     private static Shape blank(String name, Shape field) {
         Shape column = new Shape(name, field.type, false);
+        column.isJsonText = field.isJsonText;
         if (!field.type.isStructType()) {
             field.children.forEach(child -> column.children.add(blank(child.name, child)));
         }
@@ -160,7 +162,9 @@ final class Merger {
                 }
                 case SIBLING -> {
                     for (int n = 1; places[index] == NONE && !field.isHollow(); n++) {
-                        String name = field.name + suffix(field.type) + (n == 1 ? "" : "_" + n);
+                        String name = field.name
+                                + (field.isJsonText ? "_json" : suffix(field.type))
+                                + (n == 1 ? "" : "_" + n);
                         if (byName.containsKey(fold(name))) {
                             take(index, byName.get(fold(name)));
                         } else {

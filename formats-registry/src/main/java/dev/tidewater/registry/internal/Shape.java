@@ -27,6 +27,8 @@ public final class Shape {
     /** Of a nested type, only the kind is current. */
     Type type;
 
+    boolean isJsonText;
+
     private @Nullable MessageType origin;
     private int fieldId;
 
@@ -52,6 +54,7 @@ public final class Shape {
         Shape shape = new Shape(field.name(), field.type(), field.isRequired());
         if (message != null) {
             shape.aliases.addAll(message.aliases(field.fieldId()));
+            shape.isJsonText = message.isJsonText(field.fieldId());
             shape.origin = message;
             shape.fieldId = field.fieldId();
         }
@@ -93,6 +96,11 @@ public final class Shape {
     @Nullable
     Column defaultValue() {
         return origin == null ? null : origin.defaultValue(fieldId);
+    }
+
+    @Nullable
+    String identity() {
+        return origin == null ? null : origin.identity(fieldId);
     }
 
     boolean isHollow() {

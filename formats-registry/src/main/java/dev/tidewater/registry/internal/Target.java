@@ -4,10 +4,12 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.value.Schemas;
+import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.BitSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.TreeMap;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
@@ -84,21 +86,28 @@ public final class Target {
         return places;
     }
 
-    /** The stored form: the columns as text, and the aliases of each by its place in {@link Shape#flattened()}. */
+    /** The stored form: the columns as text, and what else is known of each by its place in {@link Shape#flattened()}. */
     static String print(Shape columns) {
         if (columns.children.isEmpty()) {
             return "";
         }
         Map<String, Object> document = new TreeMap<>(Map.of("columns", Schemas.describe(columns.toSchema())));
         Map<Integer, Object> aliases = new TreeMap<>();
+        List<Integer> jsonText = new ArrayList<>();
         List<Shape> all = columns.flattened();
         for (int i = 0; i < all.size(); i++) {
+            if (all.get(i).isJsonText) {
+                jsonText.add(i);
+            }
             if (!all.get(i).aliases.isEmpty()) {
                 aliases.put(i, all.get(i).aliases);
             }
         }
         if (!aliases.isEmpty()) {
             document.put("aliases", aliases);
+        }
+        if (!jsonText.isEmpty()) {
+            document.put("jsonText", jsonText);
         }
         return Documents.print(document);
     }
@@ -112,8 +121,11 @@ public final class Target {
             throw new PipelineException("The stored columns were not learned from a schema registry: " + learned);
         }
         Shape columns = Shape.of(Schemas.parse(text));
+        List<Shape> all = columns.flattened();
+        if (document.get("jsonText") instanceof List<?> places) {
+            places.forEach(place -> all.get(Integer.parseInt(place.toString())).isJsonText = true);
+        }
         if (document.get("aliases") instanceof Map<?, ?> aliases) {
-            List<Shape> all = columns.flattened();
             aliases.forEach((place, names) -> ((List<?>) names)
                     .forEach(name ->
                             all.get(Integer.parseInt(place.toString())).aliases.add(name.toString())));
@@ -122,12 +134,14 @@ public final class Target {
     }
 
     private enum Likeness {
+        IDENTITY,
         NAME,
         ALIAS,
         NAME_IN_ANY_CASE;
 
         boolean holds(Shape field, Shape column) {
             return switch (this) {
+                case IDENTITY -> column.identity() != null && Objects.equals(column.identity(), field.identity());
                 case NAME -> field.name.equals(column.name);
                 case ALIAS -> column.aliases.contains(field.name) || field.aliases.contains(column.name);
                 case NAME_IN_ANY_CASE -> field.name.equalsIgnoreCase(column.name);

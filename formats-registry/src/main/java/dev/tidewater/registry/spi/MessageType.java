@@ -14,7 +14,7 @@ public interface MessageType {
 
     /**
      * The fields of its messages, with the types that hold them exactly. Structs may be empty. Field ids matter only to
-     * {@link #aliases} and {@link #defaultValue}.
+     * the methods here that take one.
      */
     Types.StructType row();
 
@@ -26,6 +26,16 @@ public interface MessageType {
     /** The names that a field had in earlier versions. */
     default List<String> aliases(int fieldId) {
         return List.of();
+    }
+
+    /** What stays the same in every version when a field is renamed, if the language has such a thing. */
+    default @Nullable String identity(int fieldId) {
+        return null;
+    }
+
+    /** Whether a string holds JSON text, quotes and all, and so must not grow into a column of plain strings. */
+    default boolean isJsonText(int fieldId) {
+        return false;
     }
 
     /** A column whose one row is the field's value in a message that was written without that field, if it has one. */
