@@ -1,4 +1,8 @@
-/** Iceberg catalogs, and their tables as sinks. Start at {@link dev.tidewater.iceberg.IcebergCatalog}. */
+/**
+ * Iceberg catalogs, and their tables as sinks. Start at {@link dev.tidewater.iceberg.IcebergCatalog}.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.iceberg;
 

@@ -1,4 +1,8 @@
-/** Kafka topics as a source. Start at {@link dev.tidewater.kafka.Kafka}. */
+/**
+ * Kafka topics as a source. Start at {@link dev.tidewater.kafka.Kafka}.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.kafka;
 

@@ -1,4 +1,8 @@
-/** SingleStore tables as sources and sinks. */
+/**
+ * SingleStore tables as sources and sinks.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.singlestore;
 

@@ -1,4 +1,8 @@
-/** Rows held column by column in primitive arrays, from the decoder to the file writer. */
+/**
+ * Rows held column by column in primitive arrays, from the decoder to the file writer.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.column;
 

@@ -1,4 +1,8 @@
-/** What the author of a source, format, transform or sink implements. */
+/**
+ * What the author of a source, format, transform or sink implements.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.spi;
 

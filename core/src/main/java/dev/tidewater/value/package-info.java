@@ -1,4 +1,8 @@
-/** The one set of rules by which text becomes schemas, names and values. */
+/**
+ * The one set of rules by which text becomes schemas, names and values.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.value;
 

@@ -1,4 +1,8 @@
-/** Runs pipelines on threads of this JVM. */
+/**
+ * Runs pipelines on threads of this JVM.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.embedded;
 

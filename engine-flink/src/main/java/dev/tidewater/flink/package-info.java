@@ -1,4 +1,8 @@
-/** Runs pipelines as Flink jobs, and connects them to Flink's tables. */
+/**
+ * Runs pipelines as Flink jobs, and connects them to Flink's tables.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.flink;
 

@@ -1,4 +1,8 @@
-/** Runs pipelines on Apache Spark, and connects them to its Datasets and SQL. */
+/**
+ * Runs pipelines on Apache Spark, and connects them to its Datasets and SQL.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.spark;
 

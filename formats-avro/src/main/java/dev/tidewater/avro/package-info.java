@@ -1,4 +1,8 @@
-/** Avro messages to column batches and back. */
+/**
+ * Avro messages to column batches and back.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.avro;
 

@@ -1,4 +1,8 @@
-/** Debezium change events to column batches. */
+/**
+ * Debezium change events to column batches.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.debezium;
 

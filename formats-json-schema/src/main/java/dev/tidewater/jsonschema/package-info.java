@@ -1,4 +1,8 @@
-/** JSON messages whose columns a JSON Schema gives, bare or through a registry. */
+/**
+ * JSON messages whose columns a JSON Schema gives, bare or through a registry.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.jsonschema;
 

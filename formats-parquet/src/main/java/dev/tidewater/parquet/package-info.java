@@ -1,4 +1,8 @@
-/** Writes column batches to Parquet files for Iceberg tables. Start at {@link ParquetWriterFactory}. */
+/**
+ * Writes column batches to Parquet files for Iceberg tables. Start at {@link ParquetWriterFactory}.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.parquet;
 

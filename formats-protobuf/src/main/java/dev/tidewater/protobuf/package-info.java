@@ -1,4 +1,8 @@
-/** Protobuf messages to column batches and back. */
+/**
+ * Protobuf messages to column batches and back.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.protobuf;
 

@@ -1,4 +1,8 @@
-/** Messages whose schemas are in a Confluent-compatible registry, and JSON Schema. */
+/**
+ * Messages whose schemas are in a Confluent-compatible registry, and JSON Schema.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.registry;
 

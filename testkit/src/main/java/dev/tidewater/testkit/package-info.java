@@ -1,4 +1,8 @@
-/** Tests for pipelines, connectors and engines: conformance suites, in-memory connectors and fault injection. */
+/**
+ * Tests for pipelines, connectors and engines: conformance suites, in-memory connectors and fault injection.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.testkit;
 

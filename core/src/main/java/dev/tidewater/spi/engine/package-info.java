@@ -1,4 +1,8 @@
-/** The task loop and the coordinator, which every engine hosts. */
+/**
+ * The task loop and the coordinator, which every engine hosts.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.spi.engine;
 

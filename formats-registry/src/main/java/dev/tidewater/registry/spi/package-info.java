@@ -1,4 +1,8 @@
-/** What a schema language implements to be read and written through a registry. */
+/**
+ * What a schema language implements to be read and written through a registry.
+ *
+ * @serial exclude
+ */
 @NullMarked
 package dev.tidewater.registry.spi;
 
