@@ -71,7 +71,7 @@ public final class FlinkEngine implements Engine {
      * Checks the pipeline and submits it as a stream, without waiting for the job or watching it: for {@code flink run
      * -d}, application mode and Flink's web submission.
      *
-     * @throws PipelineException if the pipeline cannot start
+     * @throws dev.tidewater.PipelineException if the pipeline cannot start
      */
     public JobClient startDetached(Pipeline pipeline) {
         return submit(pipeline, false).client();

@@ -29,7 +29,7 @@ public final class FlinkTables {
     /**
      * Makes a catalog's tables available to SQL as {@code name.db.table}, through Iceberg's own connector for Flink.
      *
-     * @throws PipelineException if it is not an Iceberg catalog, or cannot be opened
+     * @throws dev.tidewater.PipelineException if it is not an Iceberg catalog, or cannot be opened
      */
     public static void register(TableEnvironment tables, String name, Catalog catalog) {
         RegisteredCatalog.register(tables, name, catalog);
@@ -47,7 +47,7 @@ public final class FlinkTables {
     /**
      * A flow as a bounded table, of what its source holds when a query over it starts. It stores no position.
      *
-     * @throws PipelineException if a step does not fit its input
+     * @throws dev.tidewater.PipelineException if a step does not fit its input
      */
     public static Table read(StreamTableEnvironment tables, Flow flow) {
         return tables.fromDataStream(FlowSource.rows(tables, flow, true, WatermarkStrategy.noWatermarks()));
@@ -56,7 +56,7 @@ public final class FlinkTables {
     /**
      * A flow as an unbounded table. Its offsets are kept in Flink's checkpoints and nowhere else.
      *
-     * @throws PipelineException if a step does not fit its input
+     * @throws dev.tidewater.PipelineException if a step does not fit its input
      */
     public static Table stream(StreamTableEnvironment tables, Flow flow) {
         return tables.fromDataStream(FlowSource.rows(tables, flow, false, WatermarkStrategy.noWatermarks()));

@@ -96,7 +96,11 @@ public final class SchemaRegistry implements Serializable {
         return with(new Writing(was.subject(), was.register(), was.latest(), true));
     }
 
-    /** For this library's own use. */
+    /**
+     * For this library's own use.
+     *
+     * @hidden
+     */
     public Settings settings() {
         return settings;
     }
