@@ -2,8 +2,8 @@ ALTER TABLE `golden`.`t` ADD COLUMN `gone` BOOL NOT NULL DEFAULT 0
 COMMIT
 CREATE DATABASE IF NOT EXISTS `golden`
 CREATE DATABASE `golden`
-CREATE ROWSTORE TABLE IF NOT EXISTS `golden`.`_tidewater_positions` (table_id CHAR(32) NOT NULL, pipeline_id CHAR(32) NOT NULL, table_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, pipeline LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, destination LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, progress LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, holders LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, changes BIGINT NOT NULL, PRIMARY KEY (table_id, pipeline_id))
-CREATE ROWSTORE TABLE IF NOT EXISTS `golden`.`types` (`a` BOOL, `b` FLOAT, `c` DOUBLE, `d` DECIMAL(9,2), `e` DATE, `f` TIME(6), `g` CHAR(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT 'tidewater:uuid', `h` BINARY(4), `i` JSON COMMENT 'tidewater:list<int>') COMMENT = 'tidewater:*'
+CREATE ROWSTORE TABLE IF NOT EXISTS `golden`.`_tidewater_positions` (table_id CHAR(32) NOT NULL, pipeline_id CHAR(32) NOT NULL, table_name LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, `pipeline` LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, destination LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, progress LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, holders LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, changes BIGINT NOT NULL, PRIMARY KEY (table_id, pipeline_id))
+CREATE ROWSTORE TABLE IF NOT EXISTS `golden`.`types` (`a` BOOL, `b` FLOAT, `c` DOUBLE, `d` DECIMAL(9,2), `e` DATE, `f` TIME(6), `g` CHAR(36) CHARACTER SET utf8mb4 COLLATE utf8mb4_bin COMMENT 'tidewater:uuid', `h` BINARY(4), `i` JSON COLLATE utf8mb4_bin COMMENT 'tidewater:list<int>') COMMENT = 'tidewater:*'
 CREATE ROWSTORE TEMPORARY TABLE `golden`.`_tidewater_changes` (`id` bigint(20) NULL, `version` int(11) NULL, `name` longtext CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NULL, `photo` longblob NULL, `seen` datetime(6) NULL, `_tidewater_step` INT NOT NULL)
 CREATE TABLE IF NOT EXISTS `golden`.`t` (`id` BIGINT NOT NULL, `version` INT, `name` LONGTEXT CHARACTER SET utf8mb4 COLLATE utf8mb4_bin, `photo` LONGBLOB, `seen` DATETIME(6) COMMENT 'tidewater:timestamptz', PRIMARY KEY (`id`), SHARD KEY (`id`), SORT KEY (`seen`)) COMMENT = 'tidewater:*'
 CREATE TABLE `golden`.`_tidewater_stage_*` (`id` bigint(20) NULL, `version` int(11) NULL, `name` longtext CHARACTER SET utf8mb4 COLLATE utf8mb4_bin NULL, `photo` longblob NULL, `seen` datetime(6) NULL, SORT KEY ())
@@ -17,7 +17,7 @@ DROP DATABASE `golden`
 DROP TABLE IF EXISTS `golden`.`_tidewater_stage_*`
 DROP TABLE `golden`.`t`
 DROP TABLE `golden`.`types`
-INSERT INTO `golden`.`_tidewater_positions` (table_id, pipeline_id, table_name, pipeline, changes) VALUES ('*', '*', '*', '*', 0) ON DUPLICATE KEY UPDATE changes = changes + 1
+INSERT INTO `golden`.`_tidewater_positions` (table_id, pipeline_id, table_name, `pipeline`, changes) VALUES ('*', '*', '*', '*', 0) ON DUPLICATE KEY UPDATE changes = changes + 1
 INSERT INTO `golden`.`t` (`id`, `version`, `name`, `photo`, `seen`) SELECT `id`, `version`, `name`, `photo`, `seen` FROM `golden`.`_tidewater_stage_*`
 INSERT INTO `golden`.`t` (`id`, `version`, `seen`) SELECT s.`id`, s.`version`, s.`seen` FROM `golden`.`_tidewater_changes` s LEFT JOIN `golden`.`t` t ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 0 AND t.`id` IS NULL
 INSERT INTO `golden`.`t` (`id`, `version`, `seen`, `gone`) SELECT s.`id`, s.`version`, s.`seen`, 0 FROM `golden`.`_tidewater_changes` s LEFT JOIN `golden`.`t` t ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 0 AND t.`id` IS NULL
@@ -38,6 +38,7 @@ SELECT MIN(`e`), MAX(`e`), COUNT(*) - COUNT(`e`), NOW(6) - INTERVAL 60 SECOND FR
 SELECT MIN(`id`), MAX(`id`), 0 FROM `golden`.`t`
 SELECT SCHEMA_NAME FROM information_schema.SCHEMATA
 SELECT TABLE_NAME FROM information_schema.TABLES WHERE TABLE_SCHEMA = 'golden'
+SELECT UNIX_TIMESTAMP('2024-01-01 00:00:00') = 1704067200 AND UNIX_TIMESTAMP('2024-07-01 00:00:00') = 1719792000
 SELECT `a`, `b` * 1E0, `c`, `d`, `e`, `f`, `g`, `h`, `i`, `e` FROM `golden`.`types` WHERE `e` >= '2020-01-01' AND `e` < '2020-01-02' ORDER BY 10
 SELECT `id` FROM (SELECT id FROM golden.t ) AS q LIMIT 5
 SELECT `id`, `name`, `seen`, `id` FROM `golden`.`t` WHERE `id` >= 1 AND `id` < 2 AND `name` IN ('a') AND CAST(`name` AS BINARY) IN (UNHEX('61')) AND `seen` IS NOT NULL AND `seen` < '2026-01-01 00:00:00' ORDER BY 4

@@ -71,6 +71,9 @@ class CatalogTest {
             strings = {
                 "jdbc:mysql://127.0.0.1/?password=hunter2",
                 "jdbc:singlestore://me:hunter2@127.0.0.1/db",
+                "jdbc:singlestore://me:hunter2?x@127.0.0.1/db",
+                "jdbc:singlestore:replication://127.0.0.1/db?password=hunter2",
+                "jdbc:singlestore://127.0.0.1/db?user=me;password=hunter2",
                 "jdbc:singlestore://127.0.0.1/db;password=hunter2"
             })
     void aMalformedUrlIsRefusedWithoutBeingQuoted(String url) {

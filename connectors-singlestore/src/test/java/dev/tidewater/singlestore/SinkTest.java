@@ -16,9 +16,13 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Pipeline;
 import dev.tidewater.Sink;
+import dev.tidewater.Source;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.local.LocalSingleStore;
+import dev.tidewater.singlestore.internal.sql.Server;
+import dev.tidewater.singlestore.internal.sql.Session;
 import dev.tidewater.spi.LeaseStore;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
@@ -30,6 +34,7 @@ import dev.tidewater.testkit.MemorySink;
 import dev.tidewater.testkit.MemorySource;
 import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
+import java.time.OffsetDateTime;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -223,6 +228,32 @@ class SinkTest {
 
         assertThat(rowsOf(table)).containsExactly("1", "2");
         assertThat(letters.rows()).singleElement().asString().contains("300, which does not fit");
+    }
+
+    @Test
+    void aZeroThatAutoIncrementWouldReplaceIsABadRecord() {
+        String table = create("id BIGINT AUTO_INCREMENT PRIMARY KEY");
+
+        assertThatThrownBy(() -> copy(source("id long", row(10L), row(0L)), STORE.table(table)))
+                .hasMessageContaining("offset 1: column 'id' is 0, which the table's AUTO_INCREMENT");
+    }
+
+    /** Only the stand-in lets a session choose its zone. */
+    @Test
+    void anInstantGoesIntoATimestampColumnOnlyWhereTheServerIsInUtc() {
+        String url = LocalSingleStore.shared().url() + "&sessionVariables=time_zone=";
+        String table = Database.NAME + ".zoned";
+        try (Session session = new Session(new Server(url + "'+00:00'", Map.of()), table)) {
+            session.run("CREATE DATABASE IF NOT EXISTS " + Database.NAME);
+            session.run("CREATE TABLE " + table + " (seen TIMESTAMP(6) NULL)");
+            Source rows = source("seen timestamptz", row(OffsetDateTime.parse("2024-01-01T00:00Z")));
+
+            assertThatThrownBy(() -> copy(rows, SingleStore.at(url + "'+02:00'").table(table)))
+                    .hasMessageContaining("the server's zone is not UTC");
+            copy(rows, SingleStore.at(url + "'+00:00'").table(table));
+            assertThat(session.list("SELECT UNIX_TIMESTAMP(seen) FROM " + table, row -> row.getDouble(1)))
+                    .containsExactly(1704067200.0);
+        }
     }
 
     @Test

@@ -153,6 +153,19 @@ class SourceTest {
     }
 
     @Test
+    void aFirstRowThatHasNotSettledDoesNotHideAnEarlierOne() {
+        String table = create("id INT, changed DATETIME(6) NOT NULL", "2, NOW(6)");
+        String copy = newName();
+        SingleStoreSource increments = STORE.table(table).incrementalBy("changed");
+        copy(increments.settleTime(Duration.ofHours(1)), STORE.table(copy));
+        execute("INSERT INTO " + table + " VALUES (1, NOW(6) - INTERVAL 30 MINUTE)");
+
+        copy(increments.settleTime(Duration.ZERO), STORE.table(copy));
+
+        assertThat(rowsOf(copy)).hasSize(2).isEqualTo(rowsOf(table));
+    }
+
+    @Test
     void aStreamFollowsAGrowingColumn() {
         String table = create("id BIGINT PRIMARY KEY", "1");
         MemorySink sink = MemorySink.create();

@@ -7,17 +7,22 @@ import static dev.tidewater.singlestore.Database.read;
 import static dev.tidewater.singlestore.Database.row;
 import static dev.tidewater.singlestore.Database.source;
 import static org.assertj.core.api.Assertions.assertThat;
+import static org.assertj.core.api.Assertions.catchThrowable;
 
 import dev.tidewater.Pipeline;
 import dev.tidewater.Sink;
 import dev.tidewater.Source;
 import dev.tidewater.local.LocalSingleStore;
+import dev.tidewater.singlestore.internal.sql.Server;
+import dev.tidewater.singlestore.internal.sql.Session;
 import dev.tidewater.testkit.MemorySource;
+import dev.tidewater.value.Schemas;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.LocalDate;
 import java.util.List;
+import java.util.Map;
 import org.junit.jupiter.api.Test;
 
 /**
@@ -26,6 +31,7 @@ import org.junit.jupiter.api.Test;
  */
 class StatementsTest {
     private static final Path GOLDEN = Path.of("src/test/resources/statements.sql");
+    private static final String BY_THE_TEST = " /* by the test */";
     private static final String COLUMNS = "id long not null, version int, name string, photo binary, seen timestamptz";
 
     @Test
@@ -35,6 +41,7 @@ class StatementsTest {
         newName();
 
         List<String> statements = LocalSingleStore.statementsOf(() -> useEverything(store)).stream()
+                .filter(statement -> !statement.endsWith(BY_THE_TEST))
                 .map(StatementsTest::withoutWhatVaries)
                 .distinct()
                 .sorted()
@@ -75,6 +82,15 @@ class StatementsTest {
                         "a boolean, b float, c double, d decimal(9,2), e date, f time, g uuid, h fixed(4), i list<int>");
         write("dates", source("b float, e date", row(1f, LocalDate.of(2020, 1, 1))), store.table("golden.types"));
         read(store.table("golden.types").incrementalBy("e"));
+
+        try (Session own = new Session(new Server(LocalSingleStore.shared().url(), Map.of()), "zoned")) {
+            own.run("CREATE TABLE golden.zoned (seen TIMESTAMP(6) NULL)" + BY_THE_TEST);
+            // Whether it is refused depends on this machine's zone.
+            catchThrowable(() -> store.table("golden.zoned")
+                    .openCommitter("zoned", Schemas.parse("seen timestamptz"))
+                    .close());
+            own.run("DROP TABLE golden.zoned" + BY_THE_TEST);
+        }
 
         store.tables("golden").forEach(store::dropTable);
         store.dropNamespace("golden");

@@ -71,7 +71,7 @@ public record Key(StoredColumn column) implements Serializable {
                 throw refusal(scan, "reaches " + greatest + ", past which there is no offset");
             }
             long end = settles ? Math.min(greatest + 1, read(row, 4)) : greatest + 1;
-            return Optional.of(new Span(least, Math.max(least, end)));
+            return Optional.of(new Span(Math.min(least, end), end));
         });
     }
 

@@ -116,7 +116,7 @@ public record Scan(Server server, @Nullable TableName table, String from, Divisi
                 default -> "";
             };
             String declared = words[0] + size + (words.length > 1 ? " " + words[1] : "");
-            columns.add(new StoredColumn(result.getColumnLabel(i), declared, "", true, false, ""));
+            columns.add(new StoredColumn(result.getColumnLabel(i), declared, "", true, false, false, ""));
         }
         return columns;
     }

@@ -15,8 +15,12 @@ import org.jspecify.annotations.Nullable;
 
 /** How to connect. The URL and the properties may hold passwords, so only the hosts are ever printed. */
 public record Server(String url, Map<String, Secret> properties) implements Serializable {
-    private static final Pattern URL =
-            Pattern.compile("jdbc:singlestore:(?:\\w+:)?//([\\w.:,\\[\\]-]+)(?:/([^?@;&]*))?(?:\\?.*)?");
+    private static final String MODE = "(?i:(?:sequential|load-?balance|failover):)?";
+    private static final String HOST = "(?:[\\w.-]+|\\[[\\w.:]+])(?::\\d+)?";
+    // After anything but &, a password would be part of another option's value, which errors quote.
+    private static final String OPTIONS = "(?:\\?(?!.*[;,? ](?i:\\w*password)=).*)?";
+    private static final Pattern URL = Pattern.compile(
+            "jdbc:singlestore:" + MODE + "//(" + HOST + "(?:," + HOST + ")*)(?:/([^?@;&]*))?" + OPTIONS);
     private static final String SETTINGS =
             "sql_select_limit=18446744073709551615,sql_mode='STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY'";
     private static final String UNICODE = "SET NAMES utf8mb4";
@@ -25,7 +29,8 @@ public record Server(String url, Map<String, Secret> properties) implements Seri
         // The driver's own complaint would quote the URL.
         if (!URL.matcher(url).matches()) {
             throw new IllegalArgumentException(
-                    "A SingleStore URL reads jdbc:singlestore://host:port/database?option=value&option=value");
+                    "A SingleStore URL reads jdbc:singlestore://host:port/database?option=value&option=value."
+                            + " With several hosts, sequential: or loadbalance: may stand before the //");
         }
         properties = Map.copyOf(properties);
     }

@@ -17,18 +17,22 @@ import org.slf4j.LoggerFactory;
 
 /**
  * A connection, opened at first use. Any failure ends it, and with it the open transaction, since a failed statement
- * leaves neither in a known state. The next statement connects afresh. Any thread may close it.
+ * leaves neither in a known state. The next statement connects afresh. Any thread may close it, and that is final: on a
+ * new connection, the rest of a transaction would be committed without its start.
  */
 public final class Session implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Session.class);
     private static final int ROWS_PER_FETCH = 128;
     private static final String CONNECTION_STATES = "08";
+    // What the driver reports in place of those when it has moved to another host.
+    private static final String FAILED_OVER = "25S03";
     // Too many connections, shutdown, lock time-out, deadlock, a leaf out of reach, a partition without a master.
     private static final Set<Integer> PASSING_ERRORS = Set.of(1040, 1053, 1205, 1213, 1735, 1777);
 
     private final Server server;
     private final String subject;
     private volatile com.singlestore.jdbc.@Nullable Connection connection;
+    private volatile boolean closed;
 
     /** Makes a value of a result's current row. */
     public interface RowReader<T> {
@@ -122,15 +126,21 @@ public final class Session implements AutoCloseable {
 
     /** Ends the connection, and returns the error to throw. */
     public PipelineException failure(SQLException cause) {
-        close();
+        disconnect();
         String message = server + " failed on " + subject + ": " + cause.getMessage();
         boolean mayPass = PASSING_ERRORS.contains(cause.getErrorCode())
+                || FAILED_OVER.equals(cause.getSQLState())
                 || String.valueOf(cause.getSQLState()).startsWith(CONNECTION_STATES);
         return mayPass ? new TransientException(message, cause) : new PipelineException(message, cause);
     }
 
     @Override
     public void close() {
+        closed = true;
+        disconnect();
+    }
+
+    private void disconnect() {
         Connection open = connection;
         connection = null;
         if (open != null) {
@@ -146,9 +156,13 @@ public final class Session implements AutoCloseable {
     private com.singlestore.jdbc.Statement statement(String sql) throws SQLException {
         LOG.debug("{}", sql);
         com.singlestore.jdbc.Connection open = connection;
-        if (open == null) {
+        if (open == null && !closed) {
             open = server.connect();
             connection = open;
+        }
+        // It may have been closed while it connected.
+        if (open == null || closed) {
+            throw new SQLException("the session is closed", CONNECTION_STATES + "003");
         }
         com.singlestore.jdbc.Statement statement = open.createStatement();
         statement.setEscapeProcessing(false);

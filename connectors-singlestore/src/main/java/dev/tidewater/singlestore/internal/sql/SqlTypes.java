@@ -23,6 +23,8 @@ public final class SqlTypes {
     private static final int DIGITS_OF_A_DOUBLE = 15;
     // Under the server's usual collation, the keys 'a' and 'A' would be one.
     private static final String UNICODE = " CHARACTER SET utf8mb4 COLLATE utf8mb4_bin";
+    // Some versions default to utf8, which lacks emoji.
+    private static final String JSON = "JSON COLLATE utf8mb4_bin";
 
     private SqlTypes() {}
 
@@ -81,7 +83,7 @@ public final class SqlTypes {
                 int length = ((Types.FixedType) type).length();
                 yield length > LONGEST_BINARY ? "LONGBLOB" : "BINARY(" + length + ")";
             }
-            case STRUCT, LIST, MAP -> holdsLongDecimals(type) ? "LONGTEXT" + UNICODE : "JSON";
+            case STRUCT, LIST, MAP -> holdsLongDecimals(type) ? "LONGTEXT" + UNICODE : JSON;
             default -> throw refusal(field, "SingleStore has no such type");
         };
     }

@@ -12,9 +12,16 @@ import java.util.regex.Pattern;
  * @param declared the type in SQL, such as {@code varchar(20)} or {@code int(10) unsigned}
  * @param collation empty unless it holds text
  * @param hasDefault whether the server fills it in where a load leaves it out
+ * @param autoIncrements whether it is {@code AUTO_INCREMENT}
  */
 public record StoredColumn(
-        String name, String declared, String collation, boolean nullable, boolean hasDefault, String comment)
+        String name,
+        String declared,
+        String collation,
+        boolean nullable,
+        boolean hasDefault,
+        boolean autoIncrements,
+        String comment)
         implements Serializable {
     private static final Pattern PARTS = Pattern.compile("(\\w*)(?:\\((\\d+)(?:, ?(\\d+))?\\))?");
 
@@ -82,6 +89,9 @@ public record StoredColumn(
 
     /** The same type, in the definition of another table's column. */
     public String sqlType() {
+        if (kind() == Kind.JSON && !collation.isEmpty()) {
+            return declared + " COLLATE " + collation;
+        }
         return kind() == Kind.TEXT || kind() == Kind.ENUM
                 ? declared + " CHARACTER SET " + collation.split("_", 2)[0] + " COLLATE " + collation
                 : declared;

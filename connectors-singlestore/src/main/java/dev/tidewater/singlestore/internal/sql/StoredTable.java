@@ -6,6 +6,7 @@ import java.sql.ResultSet;
 import java.sql.SQLException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Locale;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
@@ -80,6 +81,7 @@ public record StoredTable(TableName name, String identity, List<StoredColumn> co
                         text(row, 3),
                         text(row, 4).equals("YES"),
                         row.getString(5) != null || !text(row, 6).isEmpty(),
+                        text(row, 6).toLowerCase(Locale.ROOT).contains("auto_increment"),
                         text(row, 7)));
     }
 

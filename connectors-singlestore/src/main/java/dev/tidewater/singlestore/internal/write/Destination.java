@@ -27,6 +27,10 @@ import org.jspecify.annotations.Nullable;
 
 /** The table that rows of one schema go to: checks that they fit it, creates it and adds columns to it. */
 public final class Destination {
+    // One instant in winter and one in summer.
+    private static final String IS_UTC = "SELECT UNIX_TIMESTAMP('2024-01-01 00:00:00') = 1704067200"
+            + " AND UNIX_TIMESTAMP('2024-07-01 00:00:00') = 1719792000";
+
     private final Target target;
     private final Schema input;
     private final List<Types.NestedField> fields;
@@ -57,7 +61,7 @@ public final class Destination {
 
     /** Checks the rows against the table or, if there is none, that one can be made for them. It changes nothing. */
     void check(Session session) {
-        StoredTable.find(session, target.name()).ifPresentOrElse(this::check, this::createStatement);
+        StoredTable.find(session, target.name()).ifPresentOrElse(table -> check(session, table), this::createStatement);
     }
 
     /** Creates the table, and its database if that is missing. */
@@ -76,7 +80,7 @@ public final class Destination {
             create(session);
             return StoredTable.require(session, target.name());
         });
-        check(table);
+        check(session, table);
         List<String> additions = additionsTo(table);
         if (additions.isEmpty()) {
             return table;
@@ -112,7 +116,7 @@ public final class Destination {
         return Optional.of(translated);
     }
 
-    private void check(StoredTable table) {
+    private void check(Session session, StoredTable table) {
         additionsTo(table);
         for (StoredColumn column : table.columns()) {
             boolean given = fields.stream().anyMatch(field -> field.name().equalsIgnoreCase(column.name()))
@@ -127,8 +131,20 @@ public final class Destination {
         if (upsert != null) {
             upsert.keys().stream().flatMap(key -> table.column(key).stream()).forEach(this::requireExactKey);
         }
-        new RowEncoder(plan(table, Long.MAX_VALUE));
+        LoadPlan plan = plan(table, Long.MAX_VALUE);
+        new RowEncoder(plan);
+        plan.fields().forEach(field -> requireSameInstant(session, field));
         replacedIn(table);
+    }
+
+    // The server takes the text for a TIMESTAMP in its own zone, which no session can change.
+    private void requireSameInstant(Session session, LoadPlan.Field field) {
+        if (field.source().type().equals(Types.TimestampType.withZone())
+                && field.column().base().equals("timestamp")
+                && !session.list(IS_UTC, row -> row.getBoolean(1)).get(0)) {
+            throw refusal("its column '" + field.column().name() + "' is a TIMESTAMP and the server's zone is not UTC,"
+                    + " so each instant would be shifted. Use a DATETIME(6) column");
+        }
     }
 
     private void requireExactKey(StoredColumn key) {

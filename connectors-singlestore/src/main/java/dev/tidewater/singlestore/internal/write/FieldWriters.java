@@ -71,7 +71,7 @@ final class FieldWriters {
             throw new PipelineException("column '" + field.source().name() + "' is " + Schemas.describe(type)
                     + ", which the table's " + column.declared() + " cannot hold. Cast it or drop it.");
         }
-        return writer;
+        return column.autoIncrements() ? notZero(writer) : writer;
     }
 
     /** The most bytes that a column holds. For VARCHAR and CHAR, that is not the only limit. */
@@ -89,6 +89,16 @@ final class FieldWriters {
     /** Its reason reads on after "column 'x' is ". */
     static BadRecordException misfit(Object value, StoredColumn column) {
         return new BadRecordException(value + ", which does not fit the table's " + column.declared());
+    }
+
+    private static ValueWriter notZero(ValueWriter writer) {
+        return (values, row, text, at) -> {
+            int end = writer.write(values, row, text, at);
+            if (end == at + 1 && text.bytes()[at] == '0') {
+                throw new BadRecordException("0, which the table's AUTO_INCREMENT would replace with another number");
+            }
+            return end;
+        };
     }
 
     private static int bit(Column values, int row, BytesColumn text, int at) {

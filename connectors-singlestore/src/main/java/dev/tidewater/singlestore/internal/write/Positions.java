@@ -56,7 +56,8 @@ public final class Positions {
     void ensureTable() {
         if (!exists(session, table)) {
             session.run("CREATE ROWSTORE TABLE IF NOT EXISTS " + own() + " (table_id CHAR(32) NOT NULL,"
-                    + " pipeline_id CHAR(32) NOT NULL, table_name" + TEXT + ", pipeline" + TEXT + ", destination" + TEXT
+                    + " pipeline_id CHAR(32) NOT NULL, table_name" + TEXT + ", `pipeline`" + TEXT + ", destination"
+                    + TEXT
                     + ", progress" + TEXT + ", holders" + TEXT + ", changes BIGINT NOT NULL,"
                     + " PRIMARY KEY (table_id, pipeline_id))");
         }
@@ -74,7 +75,7 @@ public final class Positions {
 
     /** Holds the row until the open transaction ends, and reads it. */
     Optional<Entry> lock() {
-        session.run("INSERT INTO " + own() + " (table_id, pipeline_id, table_name, pipeline, changes) VALUES ("
+        session.run("INSERT INTO " + own() + " (table_id, pipeline_id, table_name, `pipeline`, changes) VALUES ("
                 + Stream.of(digest(table.table()), digest(pipeline), table.table(), pipeline)
                         .map(Sql::text)
                         .collect(Collectors.joining(", "))
