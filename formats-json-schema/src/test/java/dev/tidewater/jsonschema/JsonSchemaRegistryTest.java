@@ -71,6 +71,21 @@ class JsonSchemaRegistryTest {
     }
 
     @Test
+    void aGivenSchemaDecidesWhetherAStringKeepsItsQuotes() {
+        String plain = json("{'properties':{'tag':{'type':'string'}}}");
+        String either = json("{'properties':{'tag':{'type':['string','integer']}}}");
+        byte[] ofPlain = framed(SERVER.register("tags-value", JSON, plain), "{'tag':'a\\tb'}");
+        byte[] ofEither = framed(SERVER.register("tags-value", JSON, either), "{'tag':'a\\tb'}");
+
+        for (byte[] message : new byte[][] {ofPlain, ofEither}) {
+            assertThat(row(JsonSchema.from(registry, JsonSchema.of(plain)), message))
+                    .containsExactly("a\tb");
+            assertThat(row(JsonSchema.from(registry, JsonSchema.of(either)), message))
+                    .containsExactly("\"a\\tb\"");
+        }
+    }
+
+    @Test
     void aGivenSchemaIsRegisteredWithItsReferences() {
         JsonSchema bills =
                 JsonSchema.of(json("{'properties':{'sum':{'$ref':'cash.json'}}}"), Map.of("cash.json", MONEY));

@@ -101,6 +101,7 @@ public final class SchemaRegistry implements Serializable {
      *
      * @hidden
      */
+    @SuppressWarnings("InvalidBlockTag") // Javadoc takes @hidden on a method, and Error Prone does not know that.
     public Settings settings() {
         return settings;
     }

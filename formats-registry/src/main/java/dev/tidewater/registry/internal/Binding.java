@@ -1,6 +1,7 @@
 package dev.tidewater.registry.internal;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.RepeatedColumn;
 import dev.tidewater.column.StructColumn;
@@ -87,7 +88,7 @@ public final class Binding {
             return false;
         }
         if (field.type.isPrimitiveType() || field.type.typeId() != column.type.typeId()) {
-            return field.type.equals(column.type);
+            return field.type.equals(column.type) && !column.isSpelledUnlike(field);
         }
         int count = field.children.size();
         if (count != column.children.size()) {
@@ -119,7 +120,12 @@ public final class Binding {
 
     private Copier ofPresent(Shape field, Column from, Shape column, Column to, String path) {
         if (field.type.isPrimitiveType() && column.type.isPrimitiveType()) {
-            return Copier.ofPrimitive(from, to, path);
+            if (!column.isSpelledUnlike(field)) {
+                return Copier.ofPrimitive(from, to, path);
+            }
+            return column.isJsonText
+                    ? JsonTexts.quoting(from, to, path)
+                    : JsonTexts.unquoting((BytesColumn) from, to, path);
         }
         if (field.type.typeId() != column.type.typeId()) {
             return row -> {

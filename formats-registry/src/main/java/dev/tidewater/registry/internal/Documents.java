@@ -27,7 +27,7 @@ final class Documents {
         }
     }
 
-    static String print(Map<String, ?> document) {
+    static String print(Object document) {
         StringWriter text = new StringWriter();
         try (JsonGenerator generator = JSON.createGenerator(text)) {
             write(document, generator);

@@ -103,6 +103,11 @@ public final class Shape {
         return origin == null ? null : origin.identity(fieldId);
     }
 
+    /** Whether this is a given schema's field, and just one of it and a version's field is JSON text. */
+    boolean isSpelledUnlike(Shape field) {
+        return origin != null && isJsonText != field.isJsonText;
+    }
+
     boolean isHollow() {
         if (type.isStructType()) {
             return children.stream().allMatch(Shape::isHollow);
