@@ -2,11 +2,12 @@ package dev.tidewater.cli.internal.commands;
 
 import dev.tidewater.Pipeline;
 import dev.tidewater.cli.internal.JsonText;
+import dev.tidewater.spi.engine.Coordinator;
 import java.util.Map;
 import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 
-@Command(description = "Checks a pipeline file, and that its columns fit its steps and its sink. It changes nothing.")
+@Command(description = "Checks a pipeline file, and makes the checks with which a run starts. It changes nothing.")
 final class Validate extends Action.OnFile {
     @Option(names = "--offline", description = "Check only the file, and connect to nothing.")
     boolean offline;
@@ -19,8 +20,7 @@ final class Validate extends Action.OnFile {
             print(shell, file + " is valid.", result);
             return Exit.OK;
         }
-        pipeline.flow().source().openEnumerator().close();
-        pipeline.sink().openCommitter(pipeline.name(), pipeline.flow().schema()).close();
+        Coordinator.submit(pipeline, true).close();
         String plan = pipeline.toString();
         result.put("plan", plan);
         print(shell, plan + "\n" + file + " is valid.", result);

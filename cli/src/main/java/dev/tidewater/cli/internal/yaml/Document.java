@@ -5,6 +5,7 @@ import dev.tidewater.cli.spi.Node;
 import java.io.ByteArrayInputStream;
 import java.io.IOException;
 import java.io.InputStream;
+import java.io.StringWriter;
 import java.nio.file.AccessDeniedException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
@@ -54,7 +55,7 @@ public final class Document {
 
     /** As {@link #contents}, as UTF-8 or as its byte order mark says. */
     public static String text(Path path) {
-        java.io.StringWriter text = new java.io.StringWriter();
+        StringWriter text = new StringWriter();
         try (YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(contents(path)))) {
             reader.transferTo(text);
             return text.toString();
