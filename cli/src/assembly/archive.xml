@@ -18,7 +18,6 @@
       <includes>
         <include>examples/*.yaml</include>
         <include>examples/*.csv</include>
-        <include>licenses/*</include>
       </includes>
       <fileMode>0644</fileMode>
       <directoryMode>0755</directoryMode>
@@ -43,6 +42,14 @@
       <directoryMode>0755</directoryMode>
     </fileSet>
   </fileSets>
+
+  <files>
+    <file>
+      <source>src/main/resources/META-INF/NOTICE.txt</source>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
+  </files>
 
   <dependencySets>
     <dependencySet>

@@ -24,6 +24,8 @@ public final class Main {
      * @param args what would follow {@code run}
      */
     public static int run(Supplier<Engine> engine, String... args) {
-        return Commands.execute(Shell.ofThisProcess(engine), Stream.concat(Stream.of("run"), Arrays.stream(args)).toArray(String[]::new));
+        return Commands.execute(
+                Shell.ofThisProcess(engine),
+                Stream.concat(Stream.of("run"), Arrays.stream(args)).toArray(String[]::new));
     }
 }

@@ -33,7 +33,8 @@ public final class JsonText {
         String inner = margin.isEmpty() ? "" : margin + "  ";
         if (value instanceof Map<?, ?> map) {
             StringJoiner object = new StringJoiner("," + inner, "{" + inner, margin + "}").setEmptyValue("{}");
-            map.forEach((name, each) -> object.add(quoted(name.toString()) + (margin.isEmpty() ? ":" : ": ") + write(each, inner)));
+            map.forEach((name, each) ->
+                    object.add(quoted(name.toString()) + (margin.isEmpty() ? ":" : ": ") + write(each, inner)));
             return object.toString();
         } else if (value instanceof Collection<?> items) {
             StringJoiner array = new StringJoiner("," + inner, "[" + inner, margin + "]").setEmptyValue("[]");
@@ -44,7 +45,9 @@ public final class JsonText {
         } else if (value instanceof OptionalLong optional) {
             return optional.isPresent() ? Long.toString(optional.getAsLong()) : "null";
         }
-        return value == null || value instanceof Number || value instanceof Boolean ? String.valueOf(value) : quoted(value.toString());
+        return value == null || value instanceof Number || value instanceof Boolean
+                ? String.valueOf(value)
+                : quoted(value.toString());
     }
 
     private static String quoted(String text) {

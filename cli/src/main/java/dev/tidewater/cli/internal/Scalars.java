@@ -14,8 +14,10 @@ public final class Scalars {
     private static final Pattern WHOLE = Pattern.compile("0|-?[1-9][0-9]*");
     private static final Pattern SHARE = Pattern.compile("0(\\.[0-9]+)?|1(\\.0+)?");
     private static final Pattern SIZE = Pattern.compile("(0|[1-9][0-9]{0,17}) ?(B|KiB|MiB|GiB)?");
-    private static final Pattern DURATION = Pattern.compile("(?:([0-9]{1,5}) ?d ?)?(?:([0-9]{1,6}) ?h ?)?(?:([0-9]{1,8}) ?m(?:in)? ?)?(?:([0-9]{1,9}) ?s ?)?(?:([0-9]{1,12}) ?ms)?");
-    private static final List<ChronoUnit> DURATION_UNITS = List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS);
+    private static final Pattern DURATION = Pattern.compile(
+            "(?:([0-9]{1,5}) ?d ?)?(?:([0-9]{1,6}) ?h ?)?(?:([0-9]{1,8}) ?m(?:in)? ?)?(?:([0-9]{1,9}) ?s ?)?(?:([0-9]{1,12}) ?ms)?");
+    private static final List<ChronoUnit> DURATION_UNITS =
+            List.of(ChronoUnit.DAYS, ChronoUnit.HOURS, ChronoUnit.MINUTES, ChronoUnit.SECONDS, ChronoUnit.MILLIS);
     private static final List<String> SIZE_UNITS = List.of("B", "KiB", "MiB", "GiB");
 
     private Scalars() {}
@@ -46,7 +48,9 @@ public final class Scalars {
 
     public static Duration duration(String text) {
         Matcher parts = DURATION.matcher(text);
-        require(!text.isEmpty() && parts.matches(), "write whole numbers with units, such as 500ms, 30s, 1m30s, 2h or 7d");
+        require(
+                !text.isEmpty() && parts.matches(),
+                "write whole numbers with units, such as 500ms, 30s, 1m30s, 2h or 7d");
         Duration sum = Duration.ZERO;
         for (int i = 0; i < DURATION_UNITS.size(); i++) {
             String count = parts.group(i + 1);

@@ -17,7 +17,8 @@ public final class Spelling {
         if (known.isEmpty()) {
             return "Nothing may stand here.";
         }
-        String name = typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
+        String name =
+                typed.substring(0, Math.min(typed.length(), LONGEST_COMPARED)).toLowerCase(Locale.ROOT);
         String nearest = Collections.min(known, Comparator.comparingInt(each -> distance(name, each)));
         boolean near = distance(name, nearest) <= Math.max(2, name.length() / 2);
         return (near ? "Did you mean '" + nearest + "'? " : "") + "Valid here: " + String.join(", ", known) + ".";

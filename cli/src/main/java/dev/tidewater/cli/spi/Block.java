@@ -45,7 +45,8 @@ public final class Block<T> implements Shape<T> {
 
     /** Goes on with another value, made from this one and from further keys. */
     public <U> Block<U> then(BiFunction<T, Values, U> next, Key<?>... more) {
-        return new Block<>(joined(keys, List.of(more)), rivals, node -> next.apply(maker.apply(node), new Values(node)));
+        return new Block<>(
+                joined(keys, List.of(more)), rivals, node -> next.apply(maker.apply(node), new Values(node)));
     }
 
     /** Adds a key that may be left out, and what it does to the value. */
@@ -109,7 +110,8 @@ public final class Block<T> implements Shape<T> {
             }
         }
         for (Rivals group : rivals) {
-            List<String> given = entries.keySet().stream().filter(group.names::contains).toList();
+            List<String> given =
+                    entries.keySet().stream().filter(group.names::contains).toList();
             if (given.size() > 1) {
                 throw Objects.requireNonNull(entries.get(given.get(1))).error("cannot go with '" + given.get(0) + "'");
             }
@@ -124,9 +126,11 @@ public final class Block<T> implements Shape<T> {
     public Map<String, Object> schema() {
         Map<String, Object> properties = new LinkedHashMap<>();
         keys.forEach(key -> properties.put(key.name(), Shapes.described(key.shape(), key.description())));
-        List<String> required = keys.stream().filter(Key::isRequired).map(Key::name).toList();
+        List<String> required =
+                keys.stream().filter(Key::isRequired).map(Key::name).toList();
         boolean mayBeEmpty = required.isEmpty() && rivals.stream().noneMatch(Rivals::needsOne);
-        Map<String, Object> schema = JsonText.object("title", "keys", "type", mayBeEmpty ? List.of("object", "null") : "object");
+        Map<String, Object> schema =
+                JsonText.object("title", "keys", "type", mayBeEmpty ? List.of("object", "null") : "object");
         schema.putAll(JsonText.object("properties", properties, "required", required, "additionalProperties", false));
         if (!rivals.isEmpty()) {
             schema.put("allOf", rivals.stream().map(Block::schema).toList());

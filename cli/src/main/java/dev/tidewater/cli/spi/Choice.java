@@ -46,8 +46,10 @@ public final class Choice<T> implements Shape<T> {
         }
         Map.Entry<String, Node> chosen = entries.next();
         if (entries.hasNext() && offers.containsKey(chosen.getKey())) {
-            throw entries.next().getValue().error("stands beside '" + chosen.getKey() + "', where only one " + noun
-                    + " may be. Indent it under '" + chosen.getKey() + "' or, in a list, begin it with '- '");
+            throw entries.next()
+                    .getValue()
+                    .error("stands beside '" + chosen.getKey() + "', where only one " + noun
+                            + " may be. Indent it under '" + chosen.getKey() + "' or, in a list, begin it with '- '");
         }
         return read(chosen.getKey(), chosen.getValue());
     }
@@ -71,7 +73,8 @@ public final class Choice<T> implements Shape<T> {
                 bare.add(name);
             }
         });
-        Map<String, Object> schema = JsonText.object("title", "one of", "properties", properties, "additionalProperties", false);
+        Map<String, Object> schema =
+                JsonText.object("title", "one of", "properties", properties, "additionalProperties", false);
         List<Object> forms = new ArrayList<>();
         forms.add(JsonText.object("type", "object", "minProperties", 1, "maxProperties", 1));
         if (!bare.isEmpty()) {

@@ -54,7 +54,10 @@ public interface Node {
             return call.get();
         } catch (PipelineFileException e) {
             throw e;
-        } catch (IllegalArgumentException | IllegalStateException | UnsupportedOperationException | PipelineException e) {
+        } catch (IllegalArgumentException
+                | IllegalStateException
+                | UnsupportedOperationException
+                | PipelineException e) {
             throw error("is refused: " + e.getMessage());
         }
     }

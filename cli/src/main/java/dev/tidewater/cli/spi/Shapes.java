@@ -62,8 +62,11 @@ public final class Shapes {
         Key<Path> file = Key.optional("file", PATH, "A file that holds it.");
         Key<String> variable = Key.optional("env", TEXT, "An environment variable that holds it.");
         Shape<Secret> lookedUp = Block.of(
-                        values -> values.find(file).map(Secret::fromFile).orElseGet(() -> Secret.fromEnvironment(values.get(variable))),
-                        file, variable)
+                        values -> values.find(file)
+                                .map(Secret::fromFile)
+                                .orElseGet(() -> Secret.fromEnvironment(values.get(variable))),
+                        file,
+                        variable)
                 .exactlyOneOf("file", "env");
         Shape<Secret> either = plainOrKeys(ANY_TEXT.map(Secret::of), lookedUp);
         return Shape.of(either::read, () -> JsonText.object("title", "secret", "allOf", List.of(either.schema())));
@@ -72,11 +75,17 @@ public final class Shapes {
     /** One of these constants, in lower case and with hyphens. */
     public static <E extends Enum<E>> Shape<E> oneOf(List<E> constants) {
         Map<String, E> byName = new LinkedHashMap<>();
-        constants.forEach(each -> byName.put(each.name().toLowerCase(Locale.ROOT).replace('_', '-'), each));
+        constants.forEach(
+                each -> byName.put(each.name().toLowerCase(Locale.ROOT).replace('_', '-'), each));
         return Shape.of(
                 node -> Optional.ofNullable(byName.get(node.text().toLowerCase(Locale.ROOT)))
-                        .orElseThrow(() -> node.error("cannot be '" + node.written() + "'. " + Spelling.advice(node.written(), byName.keySet()))),
-                () -> JsonText.object("title", String.join(", ", byName.keySet()), "anyOf", List.of(Map.of("enum", byName.keySet()), substituted())));
+                        .orElseThrow(() -> node.error("cannot be '" + node.written() + "'. "
+                                + Spelling.advice(node.written(), byName.keySet()))),
+                () -> JsonText.object(
+                        "title",
+                        String.join(", ", byName.keySet()),
+                        "anyOf",
+                        List.of(Map.of("enum", byName.keySet()), substituted())));
     }
 
     /** A list, which may be empty. */
@@ -96,7 +105,13 @@ public final class Shapes {
                     }
                     return items.stream().map(item::read).toList();
                 },
-                () -> JsonText.object("title", title(item) + " (one or a list)", "anyOf", List.of(item.schema(), JsonText.object("type", "array", "minItems", 1, "items", item.schema()))));
+                () -> JsonText.object(
+                        "title",
+                        title(item) + " (one or a list)",
+                        "anyOf",
+                        List.of(
+                                item.schema(),
+                                JsonText.object("type", "array", "minItems", 1, "items", item.schema()))));
     }
 
     /** A mapping whose keys are the user's own, in the file's order. */
@@ -110,14 +125,24 @@ public final class Shapes {
                     node.entries().forEach((name, entry) -> read.put(name, value.read(entry)));
                     return read;
                 },
-                () -> JsonText.object("title", "names with " + title(value), "type", "object", "additionalProperties", value.schema()));
+                () -> JsonText.object(
+                        "title",
+                        "names with " + title(value),
+                        "type",
+                        "object",
+                        "additionalProperties",
+                        value.schema()));
     }
 
     /** A short form, which is text or a list, or a long form with keys. */
     public static <V> Shape<V> plainOrKeys(Shape<V> plain, Shape<V> keys) {
         return Shape.of(
                 node -> (node.type() == Node.Type.KEYS ? keys : plain).read(node),
-                () -> JsonText.object("title", title(plain) + ", or " + title(keys), "anyOf", List.of(plain.schema(), keys.schema())));
+                () -> JsonText.object(
+                        "title",
+                        title(plain) + ", or " + title(keys),
+                        "anyOf",
+                        List.of(plain.schema(), keys.schema())));
     }
 
     static Map<String, Object> described(Shape<?> shape, String description) {

@@ -21,7 +21,8 @@ public final class FlinkJob {
                 throw new PipelineException("The run ended with code " + code + ", for the reason printed above");
             }
         } else if (args.length == 1) {
-            FlinkEngine.on(environment).startDetached(PipelineFile.read(Path.of(args[0])).pipeline());
+            FlinkEngine.on(environment)
+                    .startDetached(PipelineFile.read(Path.of(args[0])).pipeline());
         } else {
             throw new IllegalArgumentException("A detached job takes the pipeline file, and no options");
         }

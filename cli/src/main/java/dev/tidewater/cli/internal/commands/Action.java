@@ -15,10 +15,17 @@ abstract class Action {
     @Option(names = "--json", order = 100, description = "Print JSON, one object on each line.")
     boolean json;
 
-    @Option(names = {"-v", "--verbose"}, order = 101, description = "Log more, and print the stack trace of an error.")
+    @Option(
+            names = {"-v", "--verbose"},
+            order = 101,
+            description = "Log more, and print the stack trace of an error.")
     boolean verbose;
 
-    @Option(names = {"-h", "--help"}, order = 102, usageHelp = true, description = "Show this help.")
+    @Option(
+            names = {"-h", "--help"},
+            order = 102,
+            usageHelp = true,
+            description = "Show this help.")
     boolean help;
 
     /** Returns the exit code. */

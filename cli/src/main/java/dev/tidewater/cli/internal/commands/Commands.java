@@ -20,7 +20,8 @@ import picocli.CommandLine.Command;
 
 /** Finds the command, and turns what it throws into a message and an exit code. Only that command's class is loaded. */
 public final class Commands {
-    private static final List<String> NAMES = List.of("run", "validate", "preview", "status", "positions", "show", "tail", "maintain", "schema");
+    private static final List<String> NAMES =
+            List.of("run", "validate", "preview", "status", "positions", "show", "tail", "maintain", "schema");
     private static final List<String> OF_POSITIONS = List.of("show", "reset", "rename", "forget");
     private static final String USAGE = """
             Usage: tidewater COMMAND [--json] [--help]
@@ -113,8 +114,19 @@ public final class Commands {
 
     // The clients of Kafka and others warn at length of what the library reports in one line.
     private static void setUpLogging(boolean verbose) {
-        Map.of("defaultLogLevel", verbose ? "info" : "error", "log.dev.tidewater", verbose ? "info" : "warn",
-                        "showDateTime", "true", "dateTimeFormat", "yyyy-MM-dd'T'HH:mm:ssXXX", "showThreadName", "false", "showShortLogName", "true")
+        Map.of(
+                        "defaultLogLevel",
+                        verbose ? "info" : "error",
+                        "log.dev.tidewater",
+                        verbose ? "info" : "warn",
+                        "showDateTime",
+                        "true",
+                        "dateTimeFormat",
+                        "yyyy-MM-dd'T'HH:mm:ssXXX",
+                        "showThreadName",
+                        "false",
+                        "showShortLogName",
+                        "true")
                 .forEach((name, value) -> System.getProperties().putIfAbsent("org.slf4j.simpleLogger." + name, value));
     }
 
@@ -143,14 +155,17 @@ public final class Commands {
 
     // What follows a mistyped option may be a secret.
     private static String describe(CommandLine.ParameterException wrong) {
-        if (!(wrong instanceof CommandLine.UnmatchedArgumentException unmatched) || unmatched.getUnmatched().isEmpty()) {
+        if (!(wrong instanceof CommandLine.UnmatchedArgumentException unmatched)
+                || unmatched.getUnmatched().isEmpty()) {
             return String.valueOf(wrong.getMessage());
         }
         String typed = unmatched.getUnmatched().get(0).replaceFirst("(?s)=.*", "");
         if (!unmatched.isUnknownOption()) {
             return "There are too many arguments";
         }
-        List<String> known = wrong.getCommandLine().getCommandSpec().options().stream().map(option -> option.longestName()).toList();
+        List<String> known = wrong.getCommandLine().getCommandSpec().options().stream()
+                .map(option -> option.longestName())
+                .toList();
         return ("'" + typed + "' is no option. " + Spelling.advice(typed, known)).replaceFirst("\\.$", "");
     }
 

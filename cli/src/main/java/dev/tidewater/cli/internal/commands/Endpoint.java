@@ -46,7 +46,8 @@ final class Endpoint implements AutoCloseable {
         endpoint.server.createContext("/", endpoint::answer);
         endpoint.server.setExecutor(endpoint.threads);
         endpoint.server.start();
-        err.println("Serving /metrics and /health on " + host + ":" + endpoint.server.getAddress().getPort());
+        err.println("Serving /metrics and /health on " + host + ":"
+                + endpoint.server.getAddress().getPort());
         return endpoint;
     }
 
@@ -70,7 +71,11 @@ final class Endpoint implements AutoCloseable {
         JobStatus status = started == null ? null : started.status();
         Map<String, Object> body = JsonText.object("pipeline", pipeline.name());
         body.putAll(status == null ? Map.of("health", "STARTING") : Reports.of(status));
-        send(exchange, status != null && status.health().isGood() ? 200 : 503, "application/json", JsonText.line(body) + "\n");
+        send(
+                exchange,
+                status != null && status.health().isGood() ? 200 : 503,
+                "application/json",
+                JsonText.line(body) + "\n");
     }
 
     private static void send(HttpExchange exchange, int code, String type, String body) throws IOException {

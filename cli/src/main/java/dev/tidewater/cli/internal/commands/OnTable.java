@@ -17,18 +17,25 @@ abstract class OnTable extends Action {
     @Parameters(index = "0", paramLabel = "TABLE", description = "The table's full name, such as db.clicks.")
     String name = "";
 
-    @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "Use the catalogs of this pipeline file.")
-    @Nullable Path file;
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Use the catalogs of this pipeline file.")
+    @Nullable
+    Path file;
 
     @Option(names = "--warehouse", paramLabel = "FOLDER", description = "Use the local catalog in this folder.")
-    @Nullable Path warehouse;
+    @Nullable
+    Path warehouse;
 
     @Option(names = "--branch", paramLabel = "NAME", description = "The table's branch; main by default.")
-    @Nullable String branch;
+    @Nullable
+    String branch;
 
     final TableRef table(Shell shell) {
         List<Catalog> catalogs = catalogs(shell);
-        List<Catalog> holders = catalogs.stream().filter(catalog -> catalog.hasTable(name)).toList();
+        List<Catalog> holders =
+                catalogs.stream().filter(catalog -> catalog.hasTable(name)).toList();
         if (holders.isEmpty()) {
             throw new PipelineException("There is no table " + name + " in " + catalogs);
         }
@@ -43,7 +50,8 @@ abstract class OnTable extends Action {
             return List.of(IcebergCatalog.local(warehouse));
         }
         if (file != null && warehouse == null) {
-            List<Catalog> catalogs = PipelineFile.read(file, shell.environment()).parts(Catalog.class);
+            List<Catalog> catalogs =
+                    PipelineFile.read(file, shell.environment()).parts(Catalog.class);
             Mistake.unless(!catalogs.isEmpty(), file + " names no catalog");
             return catalogs;
         }

@@ -23,7 +23,9 @@ final class Positions {
 
     static String summary(Pipeline pipeline, Optional<Report> found) {
         return found.map(report -> pipeline.name() + ": lag " + Reports.count(report.lag())
-                        + report.completeThrough().map(time -> ", complete through " + time).orElse("")
+                        + report.completeThrough()
+                                .map(time -> ", complete through " + time)
+                                .orElse("")
                         + ", last claimed by " + report.owner() + " (generation " + report.generation() + ")"
                         + report.problem().map(problem -> "\n" + problem).orElse(""))
                 .orElse(pipeline.name() + ": no position. It has never run, or was forgotten.");
@@ -37,7 +39,10 @@ final class Positions {
                 "lag", report.lag(),
                 "completeThrough", report.completeThrough(),
                 "problem", report.problem(),
-                "splits", report.splits().stream().map(at -> JsonText.object("split", at.split(), "next", at.next(), "lag", at.lag())).toList())));
+                "splits",
+                        report.splits().stream()
+                                .map(at -> JsonText.object("split", at.split(), "next", at.next(), "lag", at.lag()))
+                                .toList())));
         return object;
     }
 
@@ -49,7 +54,12 @@ final class Positions {
             Optional<Report> report = PipelinePosition.of(pipeline).show();
             StringBuilder text = new StringBuilder(summary(pipeline, report));
             for (PipelinePosition.Offset at : report.map(Report::splits).orElse(List.of())) {
-                text.append("\n  ").append(at.split()).append(": next ").append(at.next()).append(", lag ").append(Reports.count(at.lag()));
+                text.append("\n  ")
+                        .append(at.split())
+                        .append(": next ")
+                        .append(at.next())
+                        .append(", lag ")
+                        .append(Reports.count(at.lag()));
             }
             print(shell, text.toString(), object(pipeline, report));
             return Exit.OK;
@@ -57,7 +67,9 @@ final class Positions {
     }
 
     abstract static class Change extends Action.OnFile {
-        @Option(names = "--execute", description = "Make the change. Without this it is a dry run. Stop the pipeline first.")
+        @Option(
+                names = "--execute",
+                description = "Make the change. Without this it is a dry run. Stop the pipeline first.")
         boolean execute;
 
         final int finish(Shell shell, String plan, Map<String, Object> object, Runnable change) {
@@ -65,16 +77,23 @@ final class Positions {
                 change.run();
             }
             object.put("executed", execute);
-            print(shell, plan + (execute ? "\nDone." : "\nThis was a dry run. To make the change, add --execute."), object);
+            print(
+                    shell,
+                    plan + (execute ? "\nDone." : "\nThis was a dry run. To make the change, add --execute."),
+                    object);
             return Exit.OK;
         }
 
         final Report existing(Pipeline pipeline) {
-            return PipelinePosition.of(pipeline).show().orElseThrow(() -> new PipelineException(summary(pipeline, Optional.empty())));
+            return PipelinePosition.of(pipeline)
+                    .show()
+                    .orElseThrow(() -> new PipelineException(summary(pipeline, Optional.empty())));
         }
     }
 
-    @Command(description = "Moves the position in Kafka. No row is changed: after a reset backwards, an append writes rows again.")
+    @Command(
+            description =
+                    "Moves the position in Kafka. No row is changed: after a reset backwards, an append writes rows again.")
     static final class Reset extends Change {
         @Option(names = "--to-earliest", description = "To the oldest messages.")
         boolean earliest;
@@ -83,19 +102,29 @@ final class Positions {
         boolean latest;
 
         @Option(names = "--to-time", paramLabel = "TIME", description = "To a time, such as 2026-03-01T09:00:00Z.")
-        @Nullable Instant time;
+        @Nullable
+        Instant time;
 
-        @Option(names = "--to-offset", paramLabel = "SPLIT=OFFSET", split = ",", description = "To offsets, such as clicks-0=120. Other splits stay.")
+        @Option(
+                names = "--to-offset",
+                paramLabel = "SPLIT=OFFSET",
+                split = ",",
+                description = "To offsets, such as clicks-0=120. Other splits stay.")
         Map<String, Long> offsets = new LinkedHashMap<>();
 
         @Override
         int run(Shell shell) {
             Mistake.unless(
-                    Stream.of(earliest, latest, time != null, !offsets.isEmpty()).filter(given -> given).count() == 1,
+                    Stream.of(earliest, latest, time != null, !offsets.isEmpty())
+                                    .filter(given -> given)
+                                    .count()
+                            == 1,
                     "Give one of --to-earliest, --to-latest, --to-time and --to-offset");
             Pipeline pipeline = pipeline(shell);
             PipelinePosition.Reset reset = plan(PipelinePosition.of(pipeline));
-            List<Map<String, Object>> moves = reset.moves().stream().map(move -> JsonText.object("split", move.split(), "from", move.from(), "to", move.to())).toList();
+            List<Map<String, Object>> moves = reset.moves().stream()
+                    .map(move -> JsonText.object("split", move.split(), "from", move.from(), "to", move.to()))
+                    .toList();
             String plan = reset.moves().stream().map(Object::toString).collect(Collectors.joining("\n"));
             return finish(shell, plan, JsonText.object("pipeline", pipeline.name(), "moves", moves), reset::apply);
         }
@@ -104,7 +133,9 @@ final class Positions {
             if (time != null) {
                 return position.resetTo(time);
             }
-            return earliest ? position.resetToEarliest() : latest ? position.resetToLatest() : position.resetTo(offsets);
+            return earliest
+                    ? position.resetToEarliest()
+                    : latest ? position.resetToLatest() : position.resetTo(offsets);
         }
     }
 
@@ -120,8 +151,11 @@ final class Positions {
             if (!execute) {
                 existing(pipeline);
             }
-            return finish(shell, "Rename '" + pipeline.name() + "' to '" + name + "', and then change the name in " + file + ".",
-                    JsonText.object("pipeline", pipeline.name(), "newName", name), () -> PipelinePosition.of(pipeline).renameTo(name));
+            return finish(
+                    shell,
+                    "Rename '" + pipeline.name() + "' to '" + name + "', and then change the name in " + file + ".",
+                    JsonText.object("pipeline", pipeline.name(), "newName", name),
+                    () -> PipelinePosition.of(pipeline).renameTo(name));
         }
     }
 
@@ -130,8 +164,11 @@ final class Positions {
         @Override
         int run(Shell shell) {
             Pipeline pipeline = pipeline(shell);
-            return finish(shell, "Forget the position of '" + pipeline.name() + "'. Its next run is a first run.",
-                    JsonText.object("pipeline", pipeline.name()), () -> {
+            return finish(
+                    shell,
+                    "Forget the position of '" + pipeline.name() + "'. Its next run is a first run.",
+                    JsonText.object("pipeline", pipeline.name()),
+                    () -> {
                         if (!PipelinePosition.of(pipeline).forget()) {
                             throw new PipelineException(summary(pipeline, Optional.empty()));
                         }

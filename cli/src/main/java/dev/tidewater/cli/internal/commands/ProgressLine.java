@@ -91,9 +91,11 @@ final class ProgressLine implements AutoCloseable {
             double done = total == 0 ? 1 : 1 - (double) left / total;
             int filled = (int) (done * BAR_WIDTH);
             String remaining = left < firstLeft
-                    ? words(Duration.ofNanos((long) ((double) (nanos - firstNanos) * left / (firstLeft - left)))) + " left  "
+                    ? words(Duration.ofNanos((long) ((double) (nanos - firstNanos) * left / (firstLeft - left))))
+                            + " left  "
                     : "";
-            return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + (int) (done * 100) + "%  " + remaining;
+            return "[" + "#".repeat(filled) + "-".repeat(BAR_WIDTH - filled) + "] " + (int) (done * 100) + "%  "
+                    + remaining;
         }
     }
 }

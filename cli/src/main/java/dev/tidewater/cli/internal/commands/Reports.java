@@ -19,7 +19,9 @@ final class Reports {
             object.put(camelCase(counter.name()), result.count(counter));
         }
         // As text, since many readers of JSON round a number of 19 digits.
-        object.put("snapshotId", result.snapshotId().stream().mapToObj(Long::toString).findFirst());
+        object.put(
+                "snapshotId",
+                result.snapshotId().stream().mapToObj(Long::toString).findFirst());
         object.put("completeThrough", result.completeThrough());
         object.put("positions", new TreeMap<>(result.positions()));
         return object;
@@ -29,6 +31,7 @@ final class Reports {
         return JsonText.object(
                 "health", status.health(),
                 "lag", status.lag(),
+                "uncommittedOffsets", status.uncommittedOffsets(),
                 "rowsPerSecond", Math.round(status.rowsPerSecond()),
                 "badRecords", status.badRecords(),
                 "heapBytes", status.heapBytes(),

@@ -14,14 +14,18 @@ import picocli.CommandLine.Option;
 
 /** Prints the first rows of a flow. */
 final class Rows {
-    @Option(names = {"-n", "--rows"}, paramLabel = "COUNT", description = "How many rows; 20 by default.")
+    @Option(
+            names = {"-n", "--rows"},
+            paramLabel = "COUNT",
+            description = "How many rows; 20 by default.")
     int count = 20;
 
     private int printed;
 
     void print(Flow flow, boolean json, PrintStream out) {
         if (json) {
-            flow.transform(schema -> printing(schema, out)).show(count, new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
+            flow.transform(schema -> printing(schema, out))
+                    .show(count, new PrintStream(OutputStream.nullOutputStream(), false, StandardCharsets.UTF_8));
         } else {
             flow.show(count, out);
         }

@@ -17,7 +17,9 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Mixin;
 import picocli.CommandLine.Option;
 
-@Command(description = "Runs a pipeline until it is stopped, or its source ends. SIGTERM and Ctrl-C commit, and then exit.")
+@Command(
+        description =
+                "Runs a pipeline until it is stopped, or its source ends. SIGTERM and Ctrl-C commit, and then exit.")
 final class Run extends Action.OnFile {
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(100);
 
@@ -33,14 +35,20 @@ final class Run extends Action.OnFile {
     @Option(names = "--exclusive", description = "Fail if another replica runs. By default this one takes over.")
     boolean exclusive;
 
-    @Option(names = "--lease", paramLabel = "DURATION", description = "After how long a silent replica is taken for dead; 30s by default.")
-    @Nullable Duration lease;
+    @Option(
+            names = "--lease",
+            paramLabel = "DURATION",
+            description = "After how long a silent replica is taken for dead; 30s by default.")
+    @Nullable
+    Duration lease;
 
     @Option(names = "--port", paramLabel = "PORT", description = "Serve /metrics and /health. 0 takes a free port.")
-    @Nullable Integer port;
+    @Nullable
+    Integer port;
 
     @Option(names = "--bind", paramLabel = "ADDRESS", description = "Where that port listens; 127.0.0.1 by default.")
-    @Nullable String bind;
+    @Nullable
+    String bind;
 
     private final AtomicBoolean stopping = new AtomicBoolean();
 
@@ -58,7 +66,8 @@ final class Run extends Action.OnFile {
             RunResult result;
             boolean finished;
             try (Job job = once ? chosen.startOnce(pipeline) : chosen.start(pipeline);
-                    ProgressLine line = shell.isTerminal() && !json ? ProgressLine.show(job, once, shell.err()) : null) {
+                    ProgressLine line =
+                            shell.isTerminal() && !json ? ProgressLine.show(job, once, shell.err()) : null) {
                 if (endpoint != null) {
                     endpoint.watch(job);
                 }
@@ -70,7 +79,10 @@ final class Run extends Action.OnFile {
                 result = job.progress();
             }
             boolean unfinished = !finished && (once || pipeline.sink().isOverwrite());
-            print(shell, summary(pipeline, result, start, unfinished), event(finished ? "end" : "stopped", pipeline, result, start));
+            print(
+                    shell,
+                    summary(pipeline, result, start, unfinished),
+                    event(finished ? "end" : "stopped", pipeline, result, start));
             return unfinished ? Exit.UNFINISHED : Exit.OK;
         }
     }
@@ -89,7 +101,9 @@ final class Run extends Action.OnFile {
             shell.err().println("Stopped without a last commit. The next run reads those rows again.");
             Runtime.getRuntime().halt(Exit.INTERRUPTED);
         }
-        shell.err().println((shell.isTerminal() ? ProgressLine.ERASE : "") + "Committing, and then stopping. A second signal stops at once.");
+        shell.err()
+                .println((shell.isTerminal() ? ProgressLine.ERASE : "")
+                        + "Committing, and then stopping. A second signal stops at once.");
     }
 
     private Engine replicated(Engine plain) {
@@ -101,17 +115,26 @@ final class Run extends Action.OnFile {
     }
 
     private static Map<String, Object> event(String kind, Pipeline pipeline, RunResult result, long start) {
-        Map<String, Object> event = JsonText.object("event", kind, "pipeline", pipeline.name(), "seconds", seconds(start));
+        Map<String, Object> event =
+                JsonText.object("event", kind, "pipeline", pipeline.name(), "seconds", seconds(start));
         event.putAll(Reports.of(result));
         return event;
     }
 
     private static String summary(Pipeline pipeline, RunResult result, long start, boolean unfinished) {
-        StringBuilder text = new StringBuilder(pipeline.name()).append(unfinished ? ": stopped before the end; " : ": ");
-        text.append("read ").append(Reports.count(result.rowsRead())).append(", wrote ").append(Reports.count(result.rowsWritten()));
-        for (Counter counter : List.of(Counter.ROWS_DROPPED, Counter.DEAD_LETTERS, Counter.SKIPPED_RECORDS, Counter.LOST_OFFSETS)) {
+        StringBuilder text =
+                new StringBuilder(pipeline.name()).append(unfinished ? ": stopped before the end; " : ": ");
+        text.append("read ")
+                .append(Reports.count(result.rowsRead()))
+                .append(", wrote ")
+                .append(Reports.count(result.rowsWritten()));
+        for (Counter counter :
+                List.of(Counter.ROWS_DROPPED, Counter.DEAD_LETTERS, Counter.SKIPPED_RECORDS, Counter.LOST_OFFSETS)) {
             if (result.count(counter) > 0) {
-                text.append(", ").append(counter.name().toLowerCase(Locale.ROOT).replace('_', ' ')).append(' ').append(Reports.count(result.count(counter)));
+                text.append(", ")
+                        .append(counter.name().toLowerCase(Locale.ROOT).replace('_', ' '))
+                        .append(' ')
+                        .append(Reports.count(result.count(counter)));
             }
         }
         return text.append(" in ").append(seconds(start)).append(" s").toString();

@@ -13,14 +13,23 @@ final class Show extends OnTable {
     @Mixin
     Rows rows = new Rows();
 
-    @Option(names = "--where", paramLabel = "CONDITION", description = "Only the rows for which this SQL condition is true.")
-    @Nullable String condition;
+    @Option(
+            names = "--where",
+            paramLabel = "CONDITION",
+            description = "Only the rows for which this SQL condition is true.")
+    @Nullable
+    String condition;
 
     @Option(names = "--select", paramLabel = "COLUMNS", description = "Only these columns or SQL expressions.")
-    @Nullable String columns;
+    @Nullable
+    String columns;
 
-    @Option(names = "--metadata", paramLabel = "NAME", description = "A metadata table instead, such as snapshots, files or partitions.")
-    @Nullable String metadata;
+    @Option(
+            names = "--metadata",
+            paramLabel = "NAME",
+            description = "A metadata table instead, such as snapshots, files or partitions.")
+    @Nullable
+    String metadata;
 
     @Override
     int run(Shell shell) {

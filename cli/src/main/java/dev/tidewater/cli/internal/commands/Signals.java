@@ -25,13 +25,14 @@ public final class Signals {
             Class<?> signalType = Class.forName("sun.misc.Signal");
             Class<?> handlerType = Class.forName("sun.misc.SignalHandler");
             Method handle = signalType.getMethod("handle", signalType, handlerType);
-            Object handler = Proxy.newProxyInstance(Signals.class.getClassLoader(), new Class<?>[] {handlerType}, (proxy, method, args) -> {
-                if (method.getDeclaringClass() != handlerType) {
-                    return method.invoke(action, args);
-                }
-                action.run();
-                return null;
-            });
+            Object handler = Proxy.newProxyInstance(
+                    Signals.class.getClassLoader(), new Class<?>[] {handlerType}, (proxy, method, args) -> {
+                        if (method.getDeclaringClass() != handlerType) {
+                            return method.invoke(action, args);
+                        }
+                        action.run();
+                        return null;
+                    });
             List<Object[]> before = new ArrayList<>();
             for (String name : List.of("TERM", "INT")) {
                 Object signal = signalType.getConstructor(String.class).newInstance(name);
@@ -39,7 +40,9 @@ public final class Signals {
             }
             return () -> restore(handle, before);
         } catch (ReflectiveOperationException e) {
-            throw new PipelineException("This JVM lets no program catch signals. Run it without -Xrs, and with the module jdk.unsupported", e);
+            throw new PipelineException(
+                    "This JVM lets no program catch signals. Run it without -Xrs, and with the module jdk.unsupported",
+                    e);
         }
     }
 

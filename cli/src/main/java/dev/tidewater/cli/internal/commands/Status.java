@@ -20,19 +20,29 @@ import picocli.CommandLine.Command;
 import picocli.CommandLine.Option;
 import picocli.CommandLine.Parameters;
 
-@Command(description = "Says how far a pipeline is, from its sink and its source; or how a run is doing, from its port.")
+@Command(
+        description = "Says how far a pipeline is, from its sink and its source; or how a run is doing, from its port.")
 final class Status extends Action {
     private static final Duration PATIENCE = Duration.ofSeconds(10);
     private static final Pattern FIGURE = Pattern.compile("\"(\\w+)\":\"?([^\",{}]+)");
 
     @Parameters(arity = "0..1", paramLabel = "FILE", description = "The pipeline file.")
-    @Nullable Path file;
+    @Nullable
+    Path file;
 
-    @Option(names = "--max-lag", paramLabel = "OFFSETS", description = "Exit with 1 if more than this many offsets wait.")
-    @Nullable Long maxLag;
+    @Option(
+            names = "--max-lag",
+            paramLabel = "OFFSETS",
+            description = "Exit with 1 if more than this many offsets wait.")
+    @Nullable
+    Long maxLag;
 
-    @Option(names = "--port", paramLabel = "PORT", description = "Ask the run that serves this port on this machine, in place of a file.")
-    @Nullable Integer port;
+    @Option(
+            names = "--port",
+            paramLabel = "PORT",
+            description = "Ask the run that serves this port on this machine, in place of a file.")
+    @Nullable
+    Integer port;
 
     @Override
     int run(Shell shell) {
@@ -56,7 +66,8 @@ final class Status extends Action {
         URI uri = URI.create("http://" + Endpoint.LOOPBACK + ":" + at + "/health");
         HttpResponse<String> answer;
         try {
-            answer = HttpClient.newHttpClient().send(HttpRequest.newBuilder(uri).timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
+            answer = HttpClient.newHttpClient()
+                    .send(HttpRequest.newBuilder(uri).timeout(PATIENCE).build(), HttpResponse.BodyHandlers.ofString());
         } catch (IOException e) {
             throw new PipelineException("No run answers at " + uri + ". Was it started with --port " + at + "?", e);
         } catch (InterruptedException e) {
@@ -73,7 +84,8 @@ final class Status extends Action {
 
     // The endpoint's own flat figures, which end where the positions begin.
     private static String figures(String body) {
-        return FIGURE.matcher(body.replaceFirst("\"positions\":.*", "")).results()
+        return FIGURE.matcher(body.replaceFirst("\"positions\":.*", ""))
+                .results()
                 .map(figure -> String.format("%-24s%s", figure.group(1), figure.group(2)))
                 .collect(Collectors.joining("\n"));
     }

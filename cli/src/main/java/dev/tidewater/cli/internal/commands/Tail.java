@@ -19,13 +19,21 @@ final class Tail extends Action {
     @Parameters(index = "0", paramLabel = "TOPIC", description = "The topic.")
     String topic = "";
 
-    @Option(names = {"-f", "--file"}, paramLabel = "FILE", description = "Use the Kafka clusters of this pipeline file, with their properties.")
-    @Nullable Path file;
+    @Option(
+            names = {"-f", "--file"},
+            paramLabel = "FILE",
+            description = "Use the Kafka clusters of this pipeline file, with their properties.")
+    @Nullable
+    Path file;
 
     @Option(names = "--servers", paramLabel = "HOST:PORT", description = "Use these bootstrap servers.")
-    @Nullable String servers;
+    @Nullable
+    String servers;
 
-    @Option(names = {"-n", "--messages"}, paramLabel = "COUNT", description = "How many messages; 10 by default.")
+    @Option(
+            names = {"-n", "--messages"},
+            paramLabel = "COUNT",
+            description = "How many messages; 10 by default.")
     int count = 10;
 
     @Override
@@ -38,7 +46,8 @@ final class Tail extends Action {
                     "key", Optional.ofNullable(message.key()),
                     "value", Optional.ofNullable(message.value()));
             String text = message.timestamp() + "  " + topic + "-" + message.partition() + "@" + message.offset() + "  "
-                    + (message.key() == null ? "" : message.key() + "  ") + Objects.requireNonNullElse(message.value(), "(tombstone)");
+                    + (message.key() == null ? "" : message.key() + "  ")
+                    + Objects.requireNonNullElse(message.value(), "(tombstone)");
             // A control character in a message could command the terminal.
             print(shell, text.replaceAll("\\p{Cc}", "\uFFFD"), object);
         }
@@ -52,7 +61,10 @@ final class Tail extends Action {
         if (file != null && servers == null) {
             List<Kafka> clusters = PipelineFile.read(file, shell.environment()).parts(Kafka.class);
             Mistake.unless(!clusters.isEmpty(), file + " names no Kafka cluster");
-            return clusters.stream().filter(kafka -> clusters.size() > 1 && kafka.listTopics().contains(topic)).findFirst().orElse(clusters.get(0));
+            return clusters.stream()
+                    .filter(kafka -> clusters.size() > 1 && kafka.listTopics().contains(topic))
+                    .findFirst()
+                    .orElse(clusters.get(0));
         }
         throw new Mistake("Say where the topic is, with either --file or --servers");
     }

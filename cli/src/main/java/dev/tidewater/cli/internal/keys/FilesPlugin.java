@@ -46,10 +46,17 @@ public final class FilesPlugin implements Plugin {
     }
 
     private static Block<FileSet> files() {
-        Key<FileSet> path = Key.required("path", Shape.of(node -> node.attempt(() -> at(node)), PATH::schema), "A file, a folder or a glob, or a URL that starts with s3:, http:, https: or file:.");
+        Key<FileSet> path = Key.required(
+                "path",
+                Shape.of(node -> node.attempt(() -> at(node)), PATH::schema),
+                "A file, a folder or a glob, or a URL that starts with s3:, http:, https: or file:.");
         Key<FileFormat> format = Key.required("format", Plugins.FILE_FORMAT, "What the files hold.");
         return Block.of(values -> values.get(path).format(values.get(format)), path, format)
-                .each("properties", Shapes.ANY_TEXT, "Properties of Iceberg's S3FileIO, such as s3.endpoint.", FileSet::property);
+                .each(
+                        "properties",
+                        Shapes.ANY_TEXT,
+                        "Properties of Iceberg's S3FileIO, such as s3.endpoint.",
+                        FileSet::property);
     }
 
     private static FileSet at(Node node) {
@@ -63,9 +70,16 @@ public final class FilesPlugin implements Plugin {
     }
 
     private static Shape<FileSet> source() {
-        return files().option("charset", TEXT, "The encoding of text files that are not in UTF-8.", (files, name) -> files.charset(charset(name)))
+        return files().option(
+                        "charset",
+                        TEXT,
+                        "The encoding of text files that are not in UTF-8.",
+                        (files, name) -> files.charset(charset(name)))
                 .repeated("excluding", TEXT, "Globs of files to leave out.", FileSet::excluding)
-                .flag("watch", "Goes on to load files as they arrive, each once it has not changed for 5s.", FileSet::watch)
+                .flag(
+                        "watch",
+                        "Goes on to load files as they arrive, each once it has not changed for 5s.",
+                        FileSet::watch)
                 .option("watch-after", DURATION, "The same, once a file has not changed for this long.", FileSet::watch)
                 .atMostOneOf("watch", "watch-after");
     }
@@ -74,17 +88,33 @@ public final class FilesPlugin implements Plugin {
         try {
             return Charset.forName(name);
         } catch (IllegalArgumentException e) {
-            throw new IllegalArgumentException("Java knows no such encoding. Examples are windows-1252 and UTF-16LE", e);
+            throw new IllegalArgumentException(
+                    "Java knows no such encoding. Examples are windows-1252 and UTF-16LE", e);
         }
     }
 
     // The first option of a sink turns the files into one, so each is written for both types.
     private static Shape<Sink> sink() {
         return files().<Sink>then((files, values) -> files)
-                .flag("overwrite", "Makes each run replace the files that pipelines have written to the folder.", sink -> ((FileSet) sink).overwrite())
+                .flag(
+                        "overwrite",
+                        "Makes each run replace the files that pipelines have written to the folder.",
+                        sink -> ((FileSet) sink).overwrite())
                 .flag("allow-empty", "Lets an overwrite without rows empty the folder.", FilesPlugin::allowEmpty)
-                .option("compression", Shapes.oneOf(List.of(Compression.values())), "Compresses each text file.", (sink, kind) -> sink instanceof FileSink more ? more.compressed(kind) : ((FileSet) sink).compressed(kind))
-                .option("target-file-size", BYTES, "The size at which a task starts its next file; 128MiB by default.", (sink, bytes) -> sink instanceof FileSink more ? more.targetFileSize(bytes) : ((FileSet) sink).targetFileSize(bytes));
+                .option(
+                        "compression",
+                        Shapes.oneOf(List.of(Compression.values())),
+                        "Compresses each text file.",
+                        (sink, kind) -> sink instanceof FileSink more
+                                ? more.compressed(kind)
+                                : ((FileSet) sink).compressed(kind))
+                .option(
+                        "target-file-size",
+                        BYTES,
+                        "The size at which a task starts its next file; 128MiB by default.",
+                        (sink, bytes) -> sink instanceof FileSink more
+                                ? more.targetFileSize(bytes)
+                                : ((FileSet) sink).targetFileSize(bytes));
     }
 
     private static Sink allowEmpty(Sink sink) {
@@ -95,7 +125,8 @@ public final class FilesPlugin implements Plugin {
     }
 
     private static Shape<FileFormat> parquet() {
-        Key<Parquet> columns = Key.optional("columns", TEXT.map(Parquet::files), "The columns, with their types. By default, all.");
+        Key<Parquet> columns =
+                Key.optional("columns", TEXT.map(Parquet::files), "The columns, with their types. By default, all.");
         return Block.of(values -> values.find(columns).orElseGet(Parquet::files), columns);
     }
 }

@@ -32,7 +32,8 @@ public final class KafkaPlugin implements Plugin {
     public List<Offer<Source>> sources() {
         return List.of(
                 new Offer<>("kafka", "Kafka topics.", KafkaPlugin::source),
-                new Offer<>("dead-letters", "The messages that a pipeline set aside, decoded anew.", KafkaPlugin::replay));
+                new Offer<>(
+                        "dead-letters", "The messages that a pipeline set aside, decoded anew.", KafkaPlugin::replay));
     }
 
     @Override
@@ -43,25 +44,56 @@ public final class KafkaPlugin implements Plugin {
     private static Block<Kafka> cluster() {
         Key<String[]> servers = Key.required("servers", TEXTS, "Bootstrap servers, each as host:port.");
         return Block.of(values -> Kafka.at(String.join(",", values.get(servers))), servers)
-                .each("properties", Shapes.ANY_TEXT, "Properties of Kafka's clients, such as security.protocol.", Kafka::property)
+                .each(
+                        "properties",
+                        Shapes.ANY_TEXT,
+                        "Properties of Kafka's clients, such as security.protocol.",
+                        Kafka::property)
                 .then((kafka, values) -> values.share(kafka));
     }
 
     private static Shape<KafkaTopics> source() {
         Key<String[]> topic = Key.optional("topic", TEXTS, "The topics to read.");
-        Key<String> pattern = Key.optional("topic-pattern", TEXT, "A regular expression for whole names, in place of topic.");
+        Key<String> pattern =
+                Key.optional("topic-pattern", TEXT, "A regular expression for whole names, in place of topic.");
         Key<Format> format = Key.required("format", Plugins.FORMAT, "How a message's value becomes a row.");
         return cluster()
-                .then((kafka, values) -> values.find(topic).map(kafka::topics).orElseGet(() -> kafka.topicsMatching(values.get(pattern))).format(values.get(format)), topic, pattern, format)
+                .then(
+                        (kafka, values) -> values.find(topic)
+                                .map(kafka::topics)
+                                .orElseGet(() -> kafka.topicsMatching(values.get(pattern)))
+                                .format(values.get(format)),
+                        topic,
+                        pattern,
+                        format)
                 .exactlyOneOf("topic", "topic-pattern")
-                .option("key", keyColumn(), "Adds the message's key as a column: text, unless binary or format is given.", KafkaPlugin::apply)
-                .option("key-format", Plugins.FORMAT, "How a message's key gives the upsert key, by which a tombstone deletes.", KafkaTopics::keyFormat)
+                .option(
+                        "key",
+                        keyColumn(),
+                        "Adds the message's key as a column: text, unless binary or format is given.",
+                        KafkaPlugin::apply)
+                .option(
+                        "key-format",
+                        Plugins.FORMAT,
+                        "How a message's key gives the upsert key, by which a tombstone deletes.",
+                        KafkaTopics::keyFormat)
                 .flag("ignore-tombstones", "Lets no tombstone delete a row.", KafkaTopics::ignoreTombstones)
-                .option("metadata", metadata(), "Adds columns such as kafka_offset. With keys, each value is the column's name.", KafkaPlugin::apply)
+                .option(
+                        "metadata",
+                        metadata(),
+                        "Adds columns such as kafka_offset. With keys, each value is the column's name.",
+                        KafkaPlugin::apply)
                 .option("start", start(), "Where the very first run starts.", KafkaPlugin::apply)
                 .option("end", end(), "Where the stream ends by itself.", KafkaPlugin::apply)
-                .option("mirror-offsets-to", TEXT, "A consumer group that gets the offsets after each commit, for dashboards.", KafkaTopics::mirrorOffsetsTo)
-                .flag("skip-lost-offsets", "Goes on when Kafka has deleted messages before they were read.", KafkaTopics::skipLostOffsets);
+                .option(
+                        "mirror-offsets-to",
+                        TEXT,
+                        "A consumer group that gets the offsets after each commit, for dashboards.",
+                        KafkaTopics::mirrorOffsetsTo)
+                .flag(
+                        "skip-lost-offsets",
+                        "Goes on when Kafka has deleted messages before they were read.",
+                        KafkaTopics::skipLostOffsets);
     }
 
     private static Shape<UnaryOperator<KafkaTopics>> keyColumn() {
@@ -73,9 +105,13 @@ public final class KafkaPlugin implements Plugin {
                             String name = values.find(column).orElse("kafka_key");
                             return values.find(binary).orElse(false)
                                     ? topics.withBinaryKey(name)
-                                    : values.find(format).map(given -> topics.withKey(given, name)).orElseGet(() -> topics.withKey(name));
+                                    : values.find(format)
+                                            .map(given -> topics.withKey(given, name))
+                                            .orElseGet(() -> topics.withKey(name));
                         },
-                        column, binary, format)
+                        column,
+                        binary,
+                        format)
                 .atMostOneOf("binary", "format");
     }
 
@@ -83,27 +119,49 @@ public final class KafkaPlugin implements Plugin {
         Block<UnaryOperator<KafkaTopics>> named = Block.of(values -> UnaryOperator.identity());
         for (Metadata field : Metadata.values()) {
             String name = field.name().toLowerCase(Locale.ROOT);
-            named = named.option(name, TEXT, "The column for the " + name + ".", (before, column) -> topics -> before.apply(topics).withMetadata(field, column));
+            named = named.option(
+                    name,
+                    TEXT,
+                    "The column for the " + name + ".",
+                    (before, column) -> topics -> before.apply(topics).withMetadata(field, column));
         }
         return Shapes.plainOrKeys(
-                Shapes.oneOrMore(Shapes.oneOf(List.of(Metadata.values()))).map(fields -> topics -> topics.withMetadata(fields.toArray(new Metadata[0]))),
+                Shapes.oneOrMore(Shapes.oneOf(List.of(Metadata.values())))
+                        .map(fields -> topics -> topics.withMetadata(fields.toArray(new Metadata[0]))),
                 named);
     }
 
     private static Shape<UnaryOperator<KafkaTopics>> start() {
-        return new Choice<UnaryOperator<KafkaTopics>>("start", List.of(
-                Steps.bare("earliest", "At the oldest message. This is the default.", KafkaTopics::startAtEarliest),
-                Steps.bare("latest", "After what the topics hold.", KafkaTopics::startAtLatest),
-                Steps.of("time", INSTANT, "At the first message of this time or later.", KafkaTopics::startAt),
-                Steps.of("offsets", Shapes.mapOf(LONG), "At these offsets, by partition, as in clicks-0: 120.", KafkaTopics::startAt),
-                Steps.of("group", TEXT, "Where this consumer group stands.", KafkaTopics::startAtGroup)));
+        return new Choice<UnaryOperator<KafkaTopics>>(
+                "start",
+                List.of(
+                        Steps.bare(
+                                "earliest",
+                                "At the oldest message. This is the default.",
+                                KafkaTopics::startAtEarliest),
+                        Steps.bare("latest", "After what the topics hold.", KafkaTopics::startAtLatest),
+                        Steps.of("time", INSTANT, "At the first message of this time or later.", KafkaTopics::startAt),
+                        Steps.of(
+                                "offsets",
+                                Shapes.mapOf(LONG),
+                                "At these offsets, by partition, as in clicks-0: 120.",
+                                KafkaTopics::startAt),
+                        Steps.of("group", TEXT, "Where this consumer group stands.", KafkaTopics::startAtGroup)));
     }
 
     private static Shape<UnaryOperator<KafkaTopics>> end() {
-        return new Choice<UnaryOperator<KafkaTopics>>("end", List.of(
-                Steps.bare("latest", "After what the topics hold when the run starts.", KafkaTopics::endAtLatest),
-                Steps.of("time", INSTANT, "Before the first message of this time or later.", KafkaTopics::endAt),
-                Steps.of("offsets", Shapes.mapOf(LONG), "Before these offsets, by partition.", KafkaTopics::endAt)));
+        return new Choice<UnaryOperator<KafkaTopics>>(
+                "end",
+                List.of(
+                        Steps.bare(
+                                "latest", "After what the topics hold when the run starts.", KafkaTopics::endAtLatest),
+                        Steps.of(
+                                "time", INSTANT, "Before the first message of this time or later.", KafkaTopics::endAt),
+                        Steps.of(
+                                "offsets",
+                                Shapes.mapOf(LONG),
+                                "Before these offsets, by partition.",
+                                KafkaTopics::endAt)));
     }
 
     private static KafkaTopics apply(KafkaTopics topics, UnaryOperator<KafkaTopics> step) {
@@ -113,26 +171,71 @@ public final class KafkaPlugin implements Plugin {
     // The first option of a sink turns the topic into one, so each is written for both types.
     private static Shape<Sink> sink() {
         Key<String> topic = Key.required("topic", TEXT, "The topic to write. A missing one is created.");
-        Key<Format> format = Key.optional("format", Plugins.FORMAT, "How a row becomes a message's value. Dead letters need none.");
+        Key<Format> format =
+                Key.optional("format", Plugins.FORMAT, "How a row becomes a message's value. Dead letters need none.");
         return cluster()
-                .<Sink>then((kafka, values) -> {
-                    KafkaTopics plain = kafka.topic(values.get(topic));
-                    return values.find(format).map(plain::format).orElse(plain);
-                }, topic, format)
-                .option("key-from", TEXT, "The column that gives the key.", (sink, column) -> sink instanceof KafkaSink more ? more.keyFrom(column) : ((KafkaTopics) sink).keyFrom(column))
-                .option("key-format", Plugins.FORMAT, "Encodes the key from the columns that this format takes.", (sink, key) -> sink instanceof KafkaSink more ? more.keyFrom(key) : ((KafkaTopics) sink).keyFrom(key))
+                .<Sink>then(
+                        (kafka, values) -> {
+                            KafkaTopics plain = kafka.topic(values.get(topic));
+                            return values.find(format).map(plain::format).orElse(plain);
+                        },
+                        topic,
+                        format)
+                .option(
+                        "key-from",
+                        TEXT,
+                        "The column that gives the key.",
+                        (sink, column) -> sink instanceof KafkaSink more
+                                ? more.keyFrom(column)
+                                : ((KafkaTopics) sink).keyFrom(column))
+                .option(
+                        "key-format",
+                        Plugins.FORMAT,
+                        "Encodes the key from the columns that this format takes.",
+                        (sink, key) ->
+                                sink instanceof KafkaSink more ? more.keyFrom(key) : ((KafkaTopics) sink).keyFrom(key))
                 .atMostOneOf("key-from", "key-format")
-                .option("upsert", TableKeys.upsertKey(), "Writes changes of this key, and deletes as tombstones. [] is the source's own key.", (sink, keys) -> sink instanceof KafkaSink more ? more.upsert(keys) : ((KafkaTopics) sink).upsert(keys))
-                .option("headers-from", TEXT, "The map or list column that gives the headers.", (sink, column) -> sink instanceof KafkaSink more ? more.headersFrom(column) : ((KafkaTopics) sink).headersFrom(column))
-                .option("timestamp-from", TEXT, "The column that gives the timestamp.", (sink, column) -> sink instanceof KafkaSink more ? more.timestampFrom(column) : ((KafkaTopics) sink).timestampFrom(column))
-                .option("partition-from", TEXT, "The column that gives the partition.", (sink, column) -> sink instanceof KafkaSink more ? more.partitionFrom(column) : ((KafkaTopics) sink).partitionFrom(column))
-                .flag("rows-only", "Keeps no key, header, timestamp or tombstone of a source message.", sink -> sink instanceof KafkaSink more ? more.rowsOnly() : ((KafkaTopics) sink).rowsOnly());
+                .option(
+                        "upsert",
+                        TableKeys.upsertKey(),
+                        "Writes changes of this key, and deletes as tombstones. [] is the source's own key.",
+                        (sink, keys) ->
+                                sink instanceof KafkaSink more ? more.upsert(keys) : ((KafkaTopics) sink).upsert(keys))
+                .option(
+                        "headers-from",
+                        TEXT,
+                        "The map or list column that gives the headers.",
+                        (sink, column) -> sink instanceof KafkaSink more
+                                ? more.headersFrom(column)
+                                : ((KafkaTopics) sink).headersFrom(column))
+                .option(
+                        "timestamp-from",
+                        TEXT,
+                        "The column that gives the timestamp.",
+                        (sink, column) -> sink instanceof KafkaSink more
+                                ? more.timestampFrom(column)
+                                : ((KafkaTopics) sink).timestampFrom(column))
+                .option(
+                        "partition-from",
+                        TEXT,
+                        "The column that gives the partition.",
+                        (sink, column) -> sink instanceof KafkaSink more
+                                ? more.partitionFrom(column)
+                                : ((KafkaTopics) sink).partitionFrom(column))
+                .flag(
+                        "rows-only",
+                        "Keeps no key, header, timestamp or tombstone of a source message.",
+                        sink -> sink instanceof KafkaSink more ? more.rowsOnly() : ((KafkaTopics) sink).rowsOnly());
     }
 
     private static Shape<Source> replay() {
         Key<Source> from = Key.required("from", Plugins.SOURCE, "The table of dead letters.");
         Key<String> pipeline = Key.required("pipeline", TEXT, "The name of the pipeline that set them aside.");
         Key<Format> format = Key.required("format", Plugins.FORMAT, "How to decode them now.");
-        return Block.of(values -> DeadLetters.replay(values.get(from), values.get(pipeline), values.get(format)), from, pipeline, format);
+        return Block.of(
+                values -> DeadLetters.replay(values.get(from), values.get(pipeline), values.get(format)),
+                from,
+                pipeline,
+                format);
     }
 }

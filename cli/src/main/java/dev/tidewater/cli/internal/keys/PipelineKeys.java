@@ -23,19 +23,45 @@ import java.util.function.UnaryOperator;
 
 /** The top level of a pipeline file. */
 public final class PipelineKeys {
-    static final Key<List<UnaryOperator<Flow>>> TRANSFORMS = Key.optional("transforms", Shapes.listOf(Plugins.TRANSFORM), "Steps, in order.");
+    static final Key<List<UnaryOperator<Flow>>> TRANSFORMS =
+            Key.optional("transforms", Shapes.listOf(Plugins.TRANSFORM), "Steps, in order.");
 
     private PipelineKeys() {}
 
     public static Shape<Pipeline> pipeline() {
-        Key<Pipeline.Named> name = Key.required("name", TEXT.map(Pipeline::named), "The name under which the sink keeps the position. A new name starts afresh.");
+        Key<Pipeline.Named> name = Key.required(
+                "name",
+                TEXT.map(Pipeline::named),
+                "The name under which the sink keeps the position. A new name starts afresh.");
         Key<Source> source = Key.required("source", Plugins.SOURCE, "Where rows come from.");
         Key<Sink> sink = Key.required("sink", Plugins.SINK, "Where rows go.");
-        return Block.of(values -> transformed(values.get(name).read(values.get(source)), values).write(values.get(sink)), name, source, TRANSFORMS, sink)
-                .option("commit-every", DURATION, "How often rows become visible; 30s by default.", Pipeline::commitEvery)
-                .option("retry-for", DURATION, "How long an outage may last. By default a stream waits for ever, and a bounded run 10m.", Pipeline::retryFor)
-                .option("dead-letters", deadLetters(), "Sets bad records aside, instead of stopping at the first.", Pipeline::deadLetters)
-                .each("skip", Shapes.oneOrMore(LONG), "Offsets to pass over, by split, as an error names them.", PipelineKeys::skip);
+        return Block.of(
+                        values -> transformed(values.get(name).read(values.get(source)), values)
+                                .write(values.get(sink)),
+                        name,
+                        source,
+                        TRANSFORMS,
+                        sink)
+                .option(
+                        "commit-every",
+                        DURATION,
+                        "How often rows become visible; 30s by default.",
+                        Pipeline::commitEvery)
+                .option(
+                        "retry-for",
+                        DURATION,
+                        "How long an outage may last. By default a stream waits for ever, and a bounded run 10m.",
+                        Pipeline::retryFor)
+                .option(
+                        "dead-letters",
+                        deadLetters(),
+                        "Sets bad records aside, instead of stopping at the first.",
+                        Pipeline::deadLetters)
+                .each(
+                        "skip",
+                        Shapes.oneOrMore(LONG),
+                        "Offsets to pass over, by split, as an error names them.",
+                        PipelineKeys::skip);
     }
 
     public static Map<String, Object> schema() {
@@ -58,8 +84,16 @@ public final class PipelineKeys {
         Key<Sink> to = Key.required("to", Plugins.SINK, "An Iceberg table or a Kafka topic.");
         return Block.of(values -> DeadLetters.to(values.get(to)), to)
                 .flag("without-payload", "Keeps no key, value or header.", DeadLetters::withoutPayload)
-                .option("stop-above-share", SHARE, "Stops the run when more than this share of records is bad; 0.1 by default.", (letters, share) -> letters.stopAbove(share, letters.burst()))
-                .option("stop-above-count", LONG, "How many bad records are borne beyond that share; 1000 by default.", (letters, count) -> letters.stopAbove(letters.share(), count));
+                .option(
+                        "stop-above-share",
+                        SHARE,
+                        "Stops the run when more than this share of records is bad; 0.1 by default.",
+                        (letters, share) -> letters.stopAbove(share, letters.burst()))
+                .option(
+                        "stop-above-count",
+                        LONG,
+                        "How many bad records are borne beyond that share; 1000 by default.",
+                        (letters, count) -> letters.stopAbove(letters.share(), count));
     }
 
     private static Pipeline skip(Pipeline pipeline, String split, List<Long> offsets) {

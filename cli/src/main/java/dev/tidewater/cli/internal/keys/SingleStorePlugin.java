@@ -29,7 +29,8 @@ public final class SingleStorePlugin implements Plugin {
 
     @Override
     public List<Offer<Sink>> sinks() {
-        return List.of(new Offer<>("singlestore", "A table in SingleStore. A missing one is created.", SingleStorePlugin::sink));
+        return List.of(new Offer<>(
+                "singlestore", "A table in SingleStore. A missing one is created.", SingleStorePlugin::sink));
     }
 
     private static Block<SingleStore> cluster() {
@@ -37,7 +38,11 @@ public final class SingleStorePlugin implements Plugin {
         return Block.of(values -> SingleStore.at(values.get(url)), url)
                 .option("user", TEXT, "The user to connect as.", SingleStore::user)
                 .option("password", Shapes.secret(), "The user's password.", SingleStore::password)
-                .each("properties", Shapes.secret(), "Properties of the driver, such as sslMode.", SingleStore::property)
+                .each(
+                        "properties",
+                        Shapes.secret(),
+                        "Properties of the driver, such as sslMode.",
+                        SingleStore::property)
                 .then((store, values) -> values.share(store));
     }
 
@@ -48,15 +53,40 @@ public final class SingleStorePlugin implements Plugin {
         Key<String> column = Key.required("column", TEXT, "A column of integers, dates or timestamps, without nulls.");
         Key<Integer> splits = Key.required("splits", INT, "How many ranges.");
         return cluster()
-                .then((store, values) -> values.find(table).<Source>map(store::table).orElseGet(() -> store.query(values.get(query))), table, query)
+                .then(
+                        (store, values) -> values.find(table)
+                                .<Source>map(store::table)
+                                .orElseGet(() -> store.query(values.get(query))),
+                        table,
+                        query)
                 .exactlyOneOf("table", "query")
-                .option("split-by", Block.of(values -> values, column, splits), "Reads in parallel, by ranges of a column.", (source, by) -> source instanceof SingleStoreTable whole
-                        ? whole.splitBy(by.get(column), by.get(splits))
-                        : ((SingleStoreSource) source).splitBy(by.get(column), by.get(splits)))
-                .option("incremental-by", TEXT, "Makes each run read the rows past those already read, by this growing column.", (source, name) -> source instanceof SingleStoreTable whole ? whole.incrementalBy(name) : ((SingleStoreSource) source).incrementalBy(name))
-                .option("settle-time", DURATION, "How far increments stay behind the server's clock; 1m by default.", (source, time) -> incremental(source).settleTime(time))
-                .flag("stream", "Reads the present rows, and then looks for increments.", source -> incremental(source).stream())
-                .flag("stream-from-now", "The same, without the rows that are there at the very first start.", source -> incremental(source).streamFromNow())
+                .option(
+                        "split-by",
+                        Block.of(values -> values, column, splits),
+                        "Reads in parallel, by ranges of a column.",
+                        (source, by) -> source instanceof SingleStoreTable whole
+                                ? whole.splitBy(by.get(column), by.get(splits))
+                                : ((SingleStoreSource) source).splitBy(by.get(column), by.get(splits)))
+                .option(
+                        "incremental-by",
+                        TEXT,
+                        "Makes each run read the rows past those already read, by this growing column.",
+                        (source, name) -> source instanceof SingleStoreTable whole
+                                ? whole.incrementalBy(name)
+                                : ((SingleStoreSource) source).incrementalBy(name))
+                .option(
+                        "settle-time",
+                        DURATION,
+                        "How far increments stay behind the server's clock; 1m by default.",
+                        (source, time) -> incremental(source).settleTime(time))
+                .flag(
+                        "stream",
+                        "Reads the present rows, and then looks for increments.",
+                        source -> incremental(source).stream())
+                .flag(
+                        "stream-from-now",
+                        "The same, without the rows that are there at the very first start.",
+                        source -> incremental(source).streamFromNow())
                 .atMostOneOf("stream", "stream-from-now");
     }
 
@@ -70,13 +100,24 @@ public final class SingleStorePlugin implements Plugin {
     private static Shape<TableRef> sink() {
         Key<String> table = Key.required("table", TEXT, "The table, as database.table.");
         Block<TableRef> own = cluster()
-                .option("compression", Shapes.oneOf(List.of(Compression.values())), "How loads are packed on their way; lz4 by default.", SingleStore::compression)
+                .option(
+                        "compression",
+                        Shapes.oneOf(List.of(Compression.values())),
+                        "How loads are packed on their way; lz4 by default.",
+                        SingleStore::compression)
                 .then((store, values) -> store.table(values.get(table)), table)
                 .option("primary-key", TEXTS, "A new table's primary key.", SingleStoreTable::primaryKey)
-                .option("shard-key", TEXTS, "The columns by which a new table's rows are spread.", SingleStoreTable::shardKey)
+                .option(
+                        "shard-key",
+                        TEXTS,
+                        "The columns by which a new table's rows are spread.",
+                        SingleStoreTable::shardKey)
                 .option("sort-key", TEXTS, "The columns by which a new table is sorted.", SingleStoreTable::sortKey)
                 .flag("rowstore", "Makes a new table a rowstore.", SingleStoreTable::rowstore)
-                .flag("in-one-commit", "Appends through staging tables, so that all tasks' rows appear together.", SingleStoreTable::inOneCommit)
+                .flag(
+                        "in-one-commit",
+                        "Appends through staging tables, so that all tasks' rows appear together.",
+                        SingleStoreTable::inOneCommit)
                 .then((made, values) -> made);
         return TableKeys.overwriting(TableKeys.common(own, TableKeys::now)).atMostOneOf("overwrite", "overwrite-where");
     }

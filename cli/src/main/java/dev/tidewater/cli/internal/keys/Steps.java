@@ -14,7 +14,8 @@ final class Steps {
         return new Offer<>(name, description, () -> Block.of(values -> step));
     }
 
-    static <T, V> Offer<UnaryOperator<T>> of(String name, Shape<V> shape, String description, BiFunction<T, V, T> step) {
+    static <T, V> Offer<UnaryOperator<T>> of(
+            String name, Shape<V> shape, String description, BiFunction<T, V, T> step) {
         return new Offer<>(name, description, () -> shape(shape, step));
     }
 

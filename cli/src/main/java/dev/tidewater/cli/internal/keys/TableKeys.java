@@ -33,24 +33,67 @@ final class TableKeys {
     }
 
     static <T> Block<T> common(Block<T> block, BiFunction<T, Edit, T> edit) {
-        return block.option("upsert", upsertKey(), "Keeps one row for each value of these columns. [] is the source's own key.", (made, keys) -> edit.apply(made, table -> table.upsert(keys)))
-                .option("ordered-by", TEXT, "Lets the row with the highest value of this column win an upsert.", (made, column) -> edit.apply(made, table -> table.orderedBy(column)))
-                .option("soft-deletes", TEXT, "Keeps a deleted row, and sets this boolean column.", (made, column) -> edit.apply(made, table -> table.softDeletes(column)))
-                .flag("evolving", "Adds the columns that the table lacks.", made -> edit.apply(made, TableRef::evolving));
+        return block.option(
+                        "upsert",
+                        upsertKey(),
+                        "Keeps one row for each value of these columns. [] is the source's own key.",
+                        (made, keys) -> edit.apply(made, table -> table.upsert(keys)))
+                .option(
+                        "ordered-by",
+                        TEXT,
+                        "Lets the row with the highest value of this column win an upsert.",
+                        (made, column) -> edit.apply(made, table -> table.orderedBy(column)))
+                .option(
+                        "soft-deletes",
+                        TEXT,
+                        "Keeps a deleted row, and sets this boolean column.",
+                        (made, column) -> edit.apply(made, table -> table.softDeletes(column)))
+                .flag(
+                        "evolving",
+                        "Adds the columns that the table lacks.",
+                        made -> edit.apply(made, TableRef::evolving));
     }
 
     static <T> Block<T> iceberg(Block<T> block, BiFunction<T, Edit, T> edit) {
-        return block.option("partitioned-by", TEXTS, "How a new table is partitioned, such as day(ts) or \"bucket(16, id)\".", (made, fields) -> edit.apply(made, table -> table.partitionedBy(fields)))
-                .each("properties", Shapes.ANY_TEXT, "Properties of a new table.", (made, name, value) -> edit.apply(made, table -> table.property(name, value)))
-                .option("branch", TEXT, "The branch to write.", (made, name) -> edit.apply(made, table -> table.branch(name)))
-                .option("maintained", BOOLEAN, "Whether the run compacts the table and expires snapshots. True for a table that it creates.", (made, on) -> edit.apply(made, table -> iceberg(table).maintained(on)))
-                .option("on-lost-position", Shapes.oneOf(List.of(LostPosition.values())), "How to go on if a rollback and expiry have erased the position.", (made, choice) -> edit.apply(made, table -> iceberg(table).onLostPosition(choice)));
+        return block.option(
+                        "partitioned-by",
+                        TEXTS,
+                        "How a new table is partitioned, such as day(ts) or \"bucket(16, id)\".",
+                        (made, fields) -> edit.apply(made, table -> table.partitionedBy(fields)))
+                .each(
+                        "properties",
+                        Shapes.ANY_TEXT,
+                        "Properties of a new table.",
+                        (made, name, value) -> edit.apply(made, table -> table.property(name, value)))
+                .option(
+                        "branch",
+                        TEXT,
+                        "The branch to write.",
+                        (made, name) -> edit.apply(made, table -> table.branch(name)))
+                .option(
+                        "maintained",
+                        BOOLEAN,
+                        "Whether the run compacts the table and expires snapshots. True for a table that it creates.",
+                        (made, on) -> edit.apply(made, table -> iceberg(table).maintained(on)))
+                .option(
+                        "on-lost-position",
+                        Shapes.oneOf(List.of(LostPosition.values())),
+                        "How to go on if a rollback and expiry have erased the position.",
+                        (made, choice) ->
+                                edit.apply(made, table -> iceberg(table).onLostPosition(choice)));
     }
 
     static Block<TableRef> overwriting(Block<TableRef> block) {
         return block.flag("overwrite", "Makes each run replace all rows, in one commit.", TableRef::overwrite)
-                .option("overwrite-where", TEXT, "Makes each run replace the rows that match this SQL condition.", TableRef::overwriteWhere)
-                .flag("allow-empty", "Lets a run without rows replace the old ones with nothing.", TableRef::allowEmpty);
+                .option(
+                        "overwrite-where",
+                        TEXT,
+                        "Makes each run replace the rows that match this SQL condition.",
+                        TableRef::overwriteWhere)
+                .flag(
+                        "allow-empty",
+                        "Lets a run without rows replace the old ones with nothing.",
+                        TableRef::allowEmpty);
     }
 
     static TableRef now(TableRef table, Edit edit) {

@@ -21,7 +21,8 @@ import org.snakeyaml.engine.v2.api.YamlUnicodeReader;
 /** What the nodes of one file share: where it is, its variables, and what has been read from it. */
 public final class Document {
     private static final int MOST_MEBIBYTES = 4;
-    private static final Pattern REFERENCE = Pattern.compile("\\$\\$\\{|\\$\\{(?:file:([^{}]+)}|([A-Za-z_][A-Za-z0-9_]*)(?::-([^{}]*))?})?");
+    private static final Pattern REFERENCE =
+            Pattern.compile("\\$\\$\\{|\\$\\{(?:file:([^{}]+)}|([A-Za-z_][A-Za-z0-9_]*)(?::-([^{}]*))?})?");
 
     private final Path file;
     private final Map<String, String> environment;
@@ -90,14 +91,16 @@ public final class Document {
         }
         String name = reference.group(2);
         if (name == null) {
-            throw at.error("has a '${' that starts none of ${NAME}, ${NAME:-default} and ${file:path}. For the characters themselves, write $${");
+            throw at.error(
+                    "has a '${' that starts none of ${NAME}, ${NAME:-default} and ${file:path}. For the characters themselves, write $${");
         }
         String value = environment.get(name);
         if (reference.group(3) != null && (value == null || value.isEmpty())) {
             return reference.group(3);
         }
         if (value == null) {
-            throw at.error("needs the environment variable " + name + ", which is not set. To give it a default, write ${" + name + ":-default}");
+            throw at.error("needs the environment variable " + name
+                    + ", which is not set. To give it a default, write ${" + name + ":-default}");
         }
         return value;
     }

@@ -78,7 +78,8 @@ record YamlNode(Document document, String label, int line, Content content) impl
 
     private Content as(Type wanted) {
         if (type() == Type.EMPTY) {
-            throw error("has no value" + (wanted == Type.TEXT ? ". If it is null or ~, or starts with # or &, put it in quotes" : ""));
+            throw error("has no value"
+                    + (wanted == Type.TEXT ? ". If it is null or ~, or starts with # or &, put it in quotes" : ""));
         }
         if (type() != wanted) {
             throw error("must hold " + words(wanted) + ", but holds " + words(type()));

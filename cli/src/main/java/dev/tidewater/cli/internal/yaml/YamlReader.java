@@ -43,7 +43,10 @@ public final class YamlReader {
     private YamlReader(Document document, String text) {
         this.document = document;
         // With all of the text in its buffer, the parser never splits a surrogate pair.
-        LoadSettings settings = LoadSettings.builder().setBufferSize(text.length() + 1).setCodePointLimit(Integer.MAX_VALUE).build();
+        LoadSettings settings = LoadSettings.builder()
+                .setBufferSize(text.length() + 1)
+                .setCodePointLimit(Integer.MAX_VALUE)
+                .build();
         events = new Parse(settings).parseString(text).iterator();
     }
 
@@ -59,8 +62,13 @@ public final class YamlReader {
         } catch (MarkedYamlEngineException e) {
             throw document.error(line(e.getProblemMark()), "this is not valid YAML: " + explain(e));
         } catch (ReaderException e) {
-            int line = (int) text.substring(0, text.indexOf(e.getCodePoint()) + 1).lines().count();
-            throw document.error(line, String.format("YAML does not allow the character U+%04X. Save the file as UTF-8 text", e.getCodePoint()));
+            int line = (int) text.substring(0, text.indexOf(e.getCodePoint()) + 1)
+                    .lines()
+                    .count();
+            throw document.error(
+                    line,
+                    String.format(
+                            "YAML does not allow the character U+%04X. Save the file as UTF-8 text", e.getCodePoint()));
         } catch (YamlEngineException | IllegalArgumentException e) {
             throw document.error(0, "this is not valid YAML");
         }
@@ -86,7 +94,8 @@ public final class YamlReader {
                 Node node = node(event, "the pipeline", line(event.getStartMark()), 0);
                 if (node.type() != Node.Type.EMPTY) {
                     if (root != null) {
-                        throw document.error(line(event.getStartMark()), "a second document begins. A file holds one pipeline");
+                        throw document.error(
+                                line(event.getStartMark()), "a second document begins. A file holds one pipeline");
                     }
                     root = node;
                 }
@@ -108,7 +117,10 @@ public final class YamlReader {
             throw document.error(line, "with its aliases written out, the file is too large");
         }
         if (!(event instanceof AliasEvent)) {
-            ((NodeEvent) event).getAnchor().map(Anchor::getValue).ifPresent(name -> anchors.put(name, new Anchored(content, expanded - before)));
+            ((NodeEvent) event)
+                    .getAnchor()
+                    .map(Anchor::getValue)
+                    .ifPresent(name -> anchors.put(name, new Anchored(content, expanded - before)));
         }
         return new YamlNode(document, label, line, content);
     }
@@ -116,7 +128,9 @@ public final class YamlReader {
     private Content aliased(AliasEvent alias, String label) {
         Anchored anchored = anchors.get(alias.getAlias().getValue());
         if (anchored == null) {
-            throw document.error(line(alias.getStartMark()), label + " starts with *, but names no &anchor above it. If it is text, put it in quotes");
+            throw document.error(
+                    line(alias.getStartMark()),
+                    label + " starts with *, but names no &anchor above it. If it is text, put it in quotes");
         }
         expanded += anchored.size;
         return anchored.content;
@@ -124,9 +138,12 @@ public final class YamlReader {
 
     private Content content(Event event, String label, int depth) {
         expanded += SIZE_OF_A_NODE;
-        Optional<String> tag = event instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) event).getTag();
+        Optional<String> tag =
+                event instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) event).getTag();
         if (tag.isPresent()) {
-            throw document.error(line(event.getStartMark()), label + " starts with !, which YAML takes for a tag. If it is text, put it in quotes");
+            throw document.error(
+                    line(event.getStartMark()),
+                    label + " starts with !, which YAML takes for a tag. If it is text, put it in quotes");
         }
         if (event instanceof ScalarEvent scalar) {
             expanded += scalar.getValue().length();
@@ -149,11 +166,14 @@ public final class YamlReader {
         Map<String, Node> entries = new LinkedHashMap<>();
         for (Event key = events.next(); key.getEventId() != Event.ID.MappingEnd; key = events.next()) {
             int line = line(key.getStartMark());
-            if (!(key instanceof ScalarEvent scalar) || scalar.getTag().isPresent() || scalar.getValue().contains("${")) {
+            if (!(key instanceof ScalarEvent scalar)
+                    || scalar.getTag().isPresent()
+                    || scalar.getValue().contains("${")) {
                 throw document.error(line, "a key must be plain text, without variables");
             }
             if (scalar.getValue().equals("<<")) {
-                throw document.error(line, "YAML 1.2 has no merge keys. Use an alias for a whole value, as in 'catalog: *lake'");
+                throw document.error(
+                        line, "YAML 1.2 has no merge keys. Use an alias for a whole value, as in 'catalog: *lake'");
             }
             YamlNode value = node(events.next(), YamlNode.label(scalar.getValue()), line, depth + 1);
             if (entries.put(scalar.getValue(), value) instanceof YamlNode first) {
