@@ -53,6 +53,8 @@
     <module>engine-spark</module>
     <module>metrics-micrometer</module>
     <module>cli</module>
+    <module>cli/on-flink</module>
+    <module>cli/on-spark</module>
     <module>examples</module>
     <module>examples/on-flink</module>
     <module>examples/on-spark</module>
