@@ -45,6 +45,22 @@
       <artifactId>slf4j-simple</artifactId>
       <scope>runtime</scope>
     </dependency>
+    <dependency>
+      <groupId>org.apache.avro</groupId>
+      <artifactId>avro</artifactId>
+      <version>1.12.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.google.protobuf</groupId>
+      <artifactId>protobuf-java</artifactId>
+      <version>4.36.2</version>
+    </dependency>
+    <dependency>
+      <groupId>com.singlestore</groupId>
+      <artifactId>singlestore-jdbc-client</artifactId>
+      <version>1.2.12</version>
+      <scope>runtime</scope>
+    </dependency>
   </dependencies>
 
   <build>
@@ -92,6 +108,7 @@
                   <directory>${project.build.sourceDirectory}</directory>
                   <directory>${project.basedir}/contenders</directory>
                 </sourceDirectories>
+                <excludes>**/generated-sources/**</excludes>
               </configuration>
             </execution>
           </executions>

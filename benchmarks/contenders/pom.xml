@@ -15,6 +15,7 @@
     <module>connect</module>
     <module>consumer</module>
     <module>flink</module>
+    <module>load</module>
     <module>spark</module>
     <module>tidewater</module>
     <module>tidewater-flink</module>
@@ -28,6 +29,7 @@
 
     <hadoop.version>3.4.3</hadoop.version>
     <iceberg.version>1.12.0</iceberg.version>
+    <singlestore.version>1.2.12</singlestore.version>
     <slf4j.version>2.0.18</slf4j.version>
   </properties>
 

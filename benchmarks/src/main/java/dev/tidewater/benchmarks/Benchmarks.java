@@ -32,23 +32,24 @@ public final class Benchmarks {
         Files.createDirectories(scratch);
         Path data = Objects.requireNonNullElse(options.data(), scratch.resolve("kafka"));
         System.out.printf(
-                "%d messages of shape %s, %d table partition(s), %d cores, Java %s, %s%n",
+                "%d messages of shape %s, %d table partition(s), %d cores, Java %s%n",
                 options.messages(),
                 options.shape(),
                 options.tablePartitions(),
                 Workload.PARALLELISM,
-                Runtime.version(),
-                String.join(" ", options.jvmFlags()));
+                Runtime.version());
         System.out.println("Each output is checked before its result is shown.");
         try (LocalKafka kafka = LocalKafka.options()
-                .forThroughput()
-                // Or the system would still be writing out one contender's deleted topic while the next one runs.
-                .property("log.segment.delete.delay.ms", "100")
-                .start(data)) {
-            Race race = new Race(options, home, scratch, new Inputs(kafka, data, options.shape(), options.messages()));
+                        .forThroughput()
+                        // Or the system would still be writing out one contender's deleted topic while the next one
+                        // runs.
+                        .property("log.segment.delete.delay.ms", "100")
+                        .start(data);
+                Race race = new Race(
+                        options, home, scratch, new Inputs(kafka, data, options.shape(), options.messages()))) {
             for (Suite.Lineup lineup : options.lineups()) {
-                System.out.printf("%n== %s ==%n%n", lineup);
-                race.run(lineup, new Report(System.out));
+                System.out.printf("%n== %s: %s ==%n%n", lineup, String.join(" ", options.jvmFlags(lineup.job())));
+                race.run(lineup);
             }
         }
         Directories.delete(scratch);

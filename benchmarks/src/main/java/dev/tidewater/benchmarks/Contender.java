@@ -1,5 +1,7 @@
 package dev.tidewater.benchmarks;
 
+import dev.tidewater.benchmarks.contender.Job;
+import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.local.JavaProcess;
 import java.io.File;
 import java.io.IOException;
@@ -7,7 +9,7 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 
 /**
- * A program that takes a {@link dev.tidewater.benchmarks.contender.Workload}.
+ * A program that takes a {@link Workload}.
  *
  * @param module its folder under {@code benchmarks/contenders}, whose build lists its class path
  */
@@ -22,8 +24,19 @@ record Contender(String name, String module, String mainClass, Output output) {
     static final Contender CONNECT = new Contender("connect", "connect", "ConnectIngest", Output.GIVEN_TABLE);
     static final Contender LOOP = new Contender("loop", "consumer", "LoopIngest", Output.GIVEN_TABLE);
     static final Contender FETCH = new Contender("fetch", "consumer", "FetchOnly", Output.NONE);
+    static final Contender SCAN = new Contender("scan", "consumer", "FullScan", Output.NONE);
+    static final Contender CLI = new Contender("cli", "cli", "dev.tidewater.cli.Main", Output.OWN_TABLE);
 
-    /** What it does for a job that ends in a table. A topic is always created before the clock starts. */
+    /** Tidewater on declared JSON without a bad message, as the measure of another job. */
+    static final Contender PLAIN = new Contender("plain", "tidewater", "EmbeddedJobs", Output.OWN_TABLE);
+
+    /** The server loading ready-made files, on one connection. */
+    static final Contender LOAD = new Contender("load", "load", "SerialLoad", Output.GIVEN_TABLE);
+
+    /** The same, on a connection for each core. */
+    static final Contender PARALLEL_LOAD = new Contender("parallel-load", "load", "ParallelLoad", Output.GIVEN_TABLE);
+
+    /** What it does for a job that ends in a table. A topic, or a table in SingleStore, is always created before the clock starts. */
     enum Output {
         /** Creates its table, with its own defaults, on the clock. */
         OWN_TABLE,
@@ -32,12 +45,25 @@ record Contender(String name, String module, String mainClass, Output output) {
         NONE
     }
 
-    JavaProcess.Command command(Path benchmarksHome) throws IOException {
+    /** What it does in the lineup of a job. */
+    Job jobIn(Job lineup) {
+        if (equals(PLAIN)) {
+            return Job.KAFKA_TO_ICEBERG;
+        }
+        return module.equals(LOAD.module) ? Job.FILES_TO_SINGLESTORE : lineup;
+    }
+
+    JavaProcess.Command command(Path benchmarksHome, Workload workload) throws IOException {
         Path target = benchmarksHome.resolve(Path.of("contenders", module, "target"));
         String classPath = target.resolve("classes")
                 + File.pathSeparator
                 + Files.readString(target.resolve("classpath.txt")).strip();
-        return JavaProcess.of("dev.tidewater.benchmarks." + module.replace("-", "") + "." + mainClass, classPath);
+        if (equals(CLI)) {
+            return JavaProcess.of(mainClass, classPath)
+                    .arguments("run", PipelineFile.write(workload).toString(), "--once");
+        }
+        return JavaProcess.of("dev.tidewater.benchmarks." + module.replace("-", "") + "." + mainClass, classPath)
+                .arguments(workload.toArguments());
     }
 
     @Override

@@ -4,7 +4,7 @@ import dev.tidewater.benchmarks.data.Checksum;
 
 /** Where one run of a contender puts its rows. */
 interface Destination {
-    void create();
+    void create() throws Exception;
 
     /**
      * Checks that it holds exactly the expected rows, and returns the bytes that they take on disk.
@@ -14,4 +14,21 @@ interface Destination {
     long check(Checksum expected) throws Exception;
 
     void delete() throws Exception;
+
+    /** What a contender needs to find it, if it is not in the run's directory: a topic's name or a JDBC URL. */
+    default String address() {
+        return "";
+    }
+
+    /** The partition transform as Tidewater takes it, or empty. */
+    default String partitioning() {
+        return "";
+    }
+
+    static void require(Object table, String what, Object expected, Object found) {
+        if (!expected.equals(found)) {
+            throw new IllegalStateException(
+                    "The table %s has the wrong %s: expected %s, found %s".formatted(table, what, expected, found));
+        }
+    }
 }

@@ -2,7 +2,11 @@ package dev.tidewater.benchmarks;
 
 import static java.nio.file.StandardOpenOption.APPEND;
 
+import dev.tidewater.benchmarks.data.BadMessages;
+import dev.tidewater.benchmarks.data.BinaryEvents;
+import dev.tidewater.benchmarks.data.Changes;
 import dev.tidewater.benchmarks.data.Checksum;
+import dev.tidewater.benchmarks.data.LoadLines;
 import dev.tidewater.benchmarks.data.Messages;
 import dev.tidewater.benchmarks.data.Shape;
 import dev.tidewater.benchmarks.data.TextSum;
@@ -21,7 +25,10 @@ import java.util.concurrent.Callable;
 import java.util.concurrent.atomic.AtomicReference;
 import java.util.function.Function;
 import java.util.function.IntFunction;
+import java.util.function.LongFunction;
+import java.util.function.Supplier;
 import java.util.stream.IntStream;
+import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import java.util.zip.CRC32;
 import org.apache.kafka.clients.producer.Callback;
@@ -29,7 +36,7 @@ import org.apache.kafka.clients.producer.Producer;
 import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
- * The same generated rows as a topic, as files and as a table. Each is made on first use and kept in the broker's
+ * The same generated rows as topics, as files and as a table. Each is made on first use and kept in the broker's
  * {@code directory}, with a receipt that holds its checksum.
  */
 record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
@@ -48,15 +55,49 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
         Checksum fill(Path folder) throws Exception;
     }
 
+    /** One part's messages, by their offsets, and then the checksum that a copy of them must have. */
+    private record Part(LongFunction<byte[]> messages, Supplier<Checksum> checksum) {}
+
     Input topic() throws Exception {
-        String name = name();
-        return new Input(name, once(name, () -> {
-            if (kafka.admin().listTopics().names().get().contains(name)) {
-                kafka.admin().deleteTopics(List.of(name)).all().get();
-            }
-            kafka.createTopic(name, PARTS);
-            return sumOfParts(part -> produce(name, part));
-        }));
+        return topic(name(), encoded(Messages::next));
+    }
+
+    Input avroTopic() throws Exception {
+        return topic(name() + "-avro", encoded(BinaryEvents::nextAsAvro));
+    }
+
+    Input protobufTopic() throws Exception {
+        return topic(name() + "-protobuf", encoded(BinaryEvents::nextAsProtobuf));
+    }
+
+    /** The checksum is that of the good messages. */
+    Input topicWithBadMessages() throws Exception {
+        return topic(name() + "-bad", part -> {
+            Messages good = new Messages(shape, part);
+            BadMessages bad = new BadMessages(shape, part);
+            return new Part(offset -> BadMessages.isAt(offset) ? bad.next(offset) : good.next(), good::checksum);
+        });
+    }
+
+    /** The checksum of the dead letters of {@link #topicWithBadMessages()}. */
+    Checksum deadLetters() throws Exception {
+        return once(
+                name() + "-letters",
+                () -> sumOfParts(part -> {
+                    BadMessages bad = new BadMessages(shape, part);
+                    LongStream.range(0, share(messages, part))
+                            .filter(BadMessages::isAt)
+                            .forEach(bad::next);
+                    return bad.checksum();
+                }));
+    }
+
+    /** The checksum is that of each key's last row. */
+    Input changesTopic(long keys) throws Exception {
+        return topic(name() + "-keys-" + keys, part -> {
+            Changes changes = new Changes(shape, part, PARTS, share(messages, part), (int) share(keys, part));
+            return new Part(offset -> changes.next(), changes::checksum);
+        });
     }
 
     /** The same topic, with the checksum of its messages' bytes. */
@@ -65,12 +106,19 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
     }
 
     Input jsonFiles() throws Exception {
-        return folder("json", folder -> sumOfParts(part -> write(folder, part, ".jsonl", List.of(), Messages::next)));
+        return files("json", ".jsonl", List.of(), encoded(Messages::next));
     }
 
     Input csvFiles() throws Exception {
-        List<String> header = List.of(shape.csvHeader());
-        return folder("csv", folder -> sumOfParts(part -> write(folder, part, ".csv", header, Messages::nextAsCsv)));
+        return files("csv", ".csv", List.of(shape.csvHeader()), encoded(Messages::nextAsCsv));
+    }
+
+    /** Files for {@code LOAD DATA}, with the checksum that a table in SingleStore must have. */
+    Input loadFiles() throws Exception {
+        return files("load", ".tsv", List.of(), part -> {
+            LoadLines lines = new LoadLines(shape, part);
+            return new Part(offset -> lines.next(), lines::checksum);
+        });
     }
 
     /** A folder, which is also read once, so that the first contender does not pay for a cold page cache. */
@@ -89,12 +137,40 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
         return new Input(folder.toString(), checksum);
     }
 
+    private Input topic(String name, IntFunction<Part> parts) throws Exception {
+        return new Input(name, once(name, () -> {
+            if (kafka.admin().listTopics().names().get().contains(name)) {
+                kafka.admin().deleteTopics(List.of(name)).all().get();
+            }
+            kafka.createTopic(name, PARTS);
+            return sumOfParts(part -> produce(name, part, parts.apply(part)));
+        }));
+    }
+
+    private Input files(String kind, String suffix, List<String> header, IntFunction<Part> parts) throws Exception {
+        return folder(
+                kind,
+                folder -> sumOfParts(
+                        part -> write(folder.resolve("part-" + part + suffix), header, part, parts.apply(part))));
+    }
+
+    private IntFunction<Part> encoded(Function<Messages, byte[]> next) {
+        return part -> {
+            Messages rows = new Messages(shape, part);
+            return new Part(offset -> next.apply(rows), rows::checksum);
+        };
+    }
+
+    private static long share(long total, int part) {
+        return (total + PARTS - 1 - part) / PARTS;
+    }
+
     private Checksum once(String name, Callable<Checksum> make) throws Exception {
-        Path receipt = directory.resolve(name + ".checksum");
+        Path receipt = directory.resolve(name + ".sum");
         if (Files.notExists(receipt)) {
-            Files.writeString(receipt, Long.toString(make.call().hashSum()));
+            make.call().save(receipt);
         }
-        return new Checksum(messages, Long.parseLong(Files.readString(receipt)));
+        return Checksum.load(receipt);
     }
 
     /** Changes with the shape's generator, so that kept messages are not taken for a newer shape's. */
@@ -112,19 +188,19 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
     }
 
     @SuppressWarnings("FutureReturnValueIgnored") // The callback keeps any failure.
-    private Checksum produce(String topic, int part) {
-        Messages rows = new Messages(shape, part);
+    private Checksum produce(String topic, int part, Part rows) {
         AtomicReference<Exception> failure = new AtomicReference<>();
         Callback keepFailure = (metadata, exception) -> failure.compareAndSet(null, exception);
         try (Producer<byte[], byte[]> producer = kafka.newProducer(PRODUCER_CONFIG)) {
-            for (long i = part; i < messages && failure.get() == null; i += PARTS) {
-                producer.send(new ProducerRecord<>(topic, part, null, rows.next()), keepFailure);
+            for (long offset = 0; offset < share(messages, part) && failure.get() == null; offset++) {
+                producer.send(
+                        new ProducerRecord<>(topic, part, null, rows.messages().apply(offset)), keepFailure);
             }
         }
         if (failure.get() != null) {
             throw new IllegalStateException("Cannot fill " + topic + "-" + part, failure.get());
         }
-        return rows.checksum();
+        return rows.checksum().get();
     }
 
     private Checksum sumText(int part) {
@@ -136,18 +212,16 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
         return sum.total();
     }
 
-    private Checksum write(Path folder, int part, String suffix, List<String> header, Function<Messages, byte[]> line) {
-        Messages rows = new Messages(shape, part);
-        Path file = folder.resolve("part-" + part + suffix);
+    private Checksum write(Path file, List<String> header, int part, Part rows) {
         try (OutputStream out =
                 new BufferedOutputStream(Files.newOutputStream(Files.write(file, header), APPEND), 1 << 20)) {
-            for (long i = part; i < messages; i += PARTS) {
-                out.write(line.apply(rows));
+            for (long offset = 0; offset < share(messages, part); offset++) {
+                out.write(rows.messages().apply(offset));
                 out.write('\n');
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }
-        return rows.checksum();
+        return rows.checksum().get();
     }
 }

@@ -42,6 +42,11 @@ record OutputTopic(LocalKafka kafka, String name, Supplier<Checksum.OfMessages> 
     }
 
     @Override
+    public String address() {
+        return name;
+    }
+
+    @Override
     public void create() {
         kafka.createTopic(name, Inputs.PARTS);
     }

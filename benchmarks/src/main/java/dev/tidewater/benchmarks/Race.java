@@ -9,14 +9,24 @@ import dev.tidewater.benchmarks.data.Shape;
 import dev.tidewater.benchmarks.data.TextSum;
 import dev.tidewater.local.Directories;
 import dev.tidewater.local.JavaProcess;
+import dev.tidewater.local.LocalSingleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.time.Duration;
+import java.util.Collections;
+import java.util.HashSet;
+import java.util.LinkedHashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import java.util.concurrent.Callable;
 import java.util.stream.Stream;
+import org.jspecify.annotations.Nullable;
 
 /** Runs the contenders in turn over one input, round after round, so that a drift of the machine hits them all. */
-record Race(Options options, Path home, Path scratch, Inputs inputs) {
+final class Race implements AutoCloseable {
     /** What Spark's and Flink's launch scripts open on Java 17. Every contender gets it, to keep the flags the same. */
     private static final List<String> OPENED_PACKAGES = Stream.of(
                     "java.io",
@@ -32,40 +42,87 @@ record Race(Options options, Path home, Path scratch, Inputs inputs) {
             .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
             .toList();
 
-    void run(Suite.Lineup lineup, Report report) throws Exception {
-        Job job = lineup.job();
-        Input input = prepare(job);
-        for (int round = 1; round <= options.rounds(); round++) {
-            for (Contender contender : lineup.contenders()) {
-                Path directory = Files.createDirectory(scratch.resolve(job + "-" + contender + "-" + round));
-                Destination destination = destination(job, directory);
-                if (job.writesTopic() || contender.output() == Contender.Output.GIVEN_TABLE) {
-                    destination.create();
-                }
-                Cost cost = run(contender, job, input, destination, directory);
-                long bytes = contender.output() == Contender.Output.NONE ? 0 : destination.check(input.checksum());
-                report.add(contender.name(), cost, bytes);
-                destination.delete();
-                Directories.delete(directory);
+    /** For each change of an upsert. Flink takes longer over them, so this gives both about as many commits. */
+    private static final Duration TIDEWATER_COMMIT_INTERVAL = Duration.ofNanos(50);
+
+    private static final Duration FLINK_COMMIT_INTERVAL = Duration.ofNanos(200);
+    private static final Duration SHORTEST_COMMIT_INTERVAL = Duration.ofMillis(100);
+
+    private final Options options;
+    private final Path home;
+    private final Path scratch;
+    private final Inputs inputs;
+    private final Set<Input> warmTopics = new HashSet<>();
+    private @Nullable LocalSingleStore singleStore;
+
+    Race(Options options, Path home, Path scratch, Inputs inputs) {
+        this.options = options;
+        this.home = home;
+        this.scratch = scratch;
+        this.inputs = inputs;
+    }
+
+    void run(Suite.Lineup lineup) throws Exception {
+        Map<Contender, Input> prepared = new LinkedHashMap<>();
+        for (Contender contender : lineup.contenders()) {
+            prepared.put(contender, prepare(contender.jobIn(lineup.job())));
+        }
+        Report report = new Report(System.out);
+        Report scans = new Report(System.out);
+        for (int round = 1; round <= options.rounds() && !options.inputsOnly(); round++) {
+            for (Map.Entry<Contender, Input> entry : prepared.entrySet()) {
+                runChecked(entry.getKey(), entry.getKey().jobIn(lineup.job()), entry.getValue(), report, scans);
             }
         }
         report.printMedians();
+        scans.printMedians();
+    }
+
+    @Override
+    public void close() {
+        if (singleStore != null) {
+            singleStore.close();
+        }
+    }
+
+    private void runChecked(Contender contender, Job job, Input input, Report report, Report scans) throws Exception {
+        Path directory = Files.createTempDirectory(scratch, job + "-" + contender + "-");
+        Destination destination = destination(job, directory, () -> scan(contender, directory, scans));
+        if (job.writesTopic() || job.writesSingleStore() || contender.output() == Contender.Output.GIVEN_TABLE) {
+            destination.create();
+        }
+        Cost cost = time(contender, workload(contender, job, input, destination, directory));
+        long bytes = contender.output() == Contender.Output.NONE ? 0 : destination.check(input.checksum());
+        report.add(contender.name(), cost, bytes);
+        destination.delete();
+        Directories.delete(directory);
     }
 
     private Input prepare(Job job) throws Exception {
         return switch (job) {
-            case KAFKA_TO_ICEBERG -> warmUp(inputs.topic());
+            case KAFKA_TO_ICEBERG, INFERRED_JSON, ROUTES -> warmUp(inputs.topic());
             case CSV_TO_ICEBERG -> inputs.csvFiles();
             case JSON_TO_ICEBERG -> inputs.jsonFiles();
             case ICEBERG_TO_KAFKA -> inputs.folder("table", this::fillTable);
             case KAFKA_TO_KAFKA -> warmUp(inputs.topicAsText());
+            case ICEBERG_TO_SINGLESTORE ->
+                new Input(
+                        inputs.folder("table", this::fillTable).location(),
+                        inputs.loadFiles().checksum());
+            case FILES_TO_SINGLESTORE -> inputs.loadFiles();
+            case AVRO_TO_ICEBERG -> warmUp(inputs.avroTopic());
+            case PROTOBUF_TO_ICEBERG -> warmUp(inputs.protobufTopic());
+            case DEAD_LETTERS -> warmUp(inputs.topicWithBadMessages());
+            case UPSERT -> warmUp(inputs.changesTopic(options.keys()));
         };
     }
 
     /** Otherwise the first contender would pay for a cold page cache and a cold broker. */
     private Input warmUp(Input topic) throws IOException {
-        Path directory = Files.createTempDirectory(scratch, "warm-up-");
-        run(Contender.FETCH, Job.KAFKA_TO_ICEBERG, topic, destination(Job.KAFKA_TO_ICEBERG, directory), directory);
+        if (!options.inputsOnly() && warmTopics.add(topic)) {
+            Path directory = Files.createTempDirectory(scratch, "warm-up-");
+            time(Contender.FETCH, workload(Contender.FETCH, Job.KAFKA_TO_ICEBERG, topic, table(directory), directory));
+        }
         return topic;
     }
 
@@ -74,40 +131,77 @@ record Race(Options options, Path home, Path scratch, Inputs inputs) {
         Input topic = inputs.topic();
         OutputTable table = new OutputTable(directory, options.shape().schema(), 1);
         table.create();
-        run(Contender.LOOP, Job.KAFKA_TO_ICEBERG, topic, table, directory);
+        time(Contender.LOOP, workload(Contender.LOOP, Job.KAFKA_TO_ICEBERG, topic, table, directory));
         table.check(topic.checksum());
         return topic.checksum();
     }
 
-    private Destination destination(Job job, Path directory) {
+    private Destination destination(Job job, Path directory, Callable<Checksum> scan) throws Exception {
+        Shape shape = options.shape();
         return switch (job) {
-            case ICEBERG_TO_KAFKA -> new OutputTopic(inputs.kafka(), () -> new JsonSum(options.shape()));
+            case ICEBERG_TO_KAFKA -> new OutputTopic(inputs.kafka(), () -> new JsonSum(shape));
             case KAFKA_TO_KAFKA -> new OutputTopic(inputs.kafka(), TextSum::new);
-            default -> new OutputTable(directory, options.shape().schema(), options.tablePartitions());
+            case ICEBERG_TO_SINGLESTORE, FILES_TO_SINGLESTORE ->
+                new SingleStoreTable(singleStore().url(), shape.schema());
+            case INFERRED_JSON -> new OutputTable(directory, shape.inferredSchema(), options.tablePartitions());
+            case DEAD_LETTERS -> new TableWithLetters(table(directory), inputs.deadLetters());
+            case ROUTES -> new RoutedTables(directory, shape.schema());
+            case UPSERT -> new UpsertedTable(directory, shape.schema(), options.messages(), scan);
+            default -> table(directory);
         };
     }
 
-    private Cost run(Contender contender, Job job, Input input, Destination destination, Path directory)
-            throws IOException {
-        Workload workload = new Workload(
+    private OutputTable table(Path directory) {
+        return new OutputTable(directory, options.shape().schema(), options.tablePartitions());
+    }
+
+    private LocalSingleStore singleStore() {
+        if (singleStore == null) {
+            singleStore = LocalSingleStore.start();
+        }
+        return singleStore;
+    }
+
+    /** Reads the table that a contender has left, in a process of its own. */
+    private Checksum scan(Contender writer, Path directory, Report scans) throws IOException {
+        Input none = new Input("", Checksum.EMPTY);
+        Cost cost = time(Contender.SCAN, workload(writer, Job.UPSERT, none, table(directory), directory));
+        scans.add("scan of " + writer, cost, 0);
+        return Checksum.load(directory.resolve(Workload.SCANNED));
+    }
+
+    private Workload workload(Contender contender, Job job, Input input, Destination destination, Path directory) {
+        return new Workload(
                 job,
                 inputs.kafka().bootstrapServers(),
                 input.location(),
                 options.messages(),
                 Shape.columnsOf(options.shape().schema()),
-                destination instanceof OutputTable table ? table.partitioning() : "",
-                destination instanceof OutputTopic topic ? topic.name() : "",
+                destination.partitioning(),
+                destination.address(),
+                job == Job.UPSERT ? upsertInterval(contender) : Workload.COMMIT_INTERVAL,
                 directory);
+    }
+
+    private Duration upsertInterval(Contender contender) {
+        Duration forEachChange = contender.equals(Contender.FLINK) ? FLINK_COMMIT_INTERVAL : TIDEWATER_COMMIT_INTERVAL;
+        return Objects.requireNonNullElse(
+                options.commitInterval(),
+                Collections.max(List.of(SHORTEST_COMMIT_INTERVAL, forEachChange.multipliedBy(options.messages()))));
+    }
+
+    private Cost time(Contender contender, Workload workload) throws IOException {
         JavaProcess.Command command = contender
-                .command(home)
+                .command(home, workload)
                 .flags(OPENED_PACKAGES)
-                .flags("-Djava.io.tmpdir=" + Files.createDirectory(directory.resolve("tmp")))
+                .flags("-Djava.io.tmpdir="
+                        + Files.createDirectories(workload.directory().resolve("tmp")))
                 .flags("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn")
-                .flags(options.jvmFlags().stream()
+                .flags(options.jvmFlags(workload.job()).stream()
                         .map(flag -> flag.replace("{name}", contender.name()))
-                        .toList())
-                .arguments(workload.toArguments());
-        Path log = Files.createDirectories(home.resolve("target/logs")).resolve(job + "-" + contender + ".log");
+                        .toList());
+        Path log =
+                Files.createDirectories(home.resolve("target/logs")).resolve(workload.job() + "-" + contender + ".log");
         Files.deleteIfExists(log);
         return Cost.of(command, log);
     }

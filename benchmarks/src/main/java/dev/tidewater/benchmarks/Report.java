@@ -33,6 +33,9 @@ final class Report {
     }
 
     void printMedians() {
+        if (results.isEmpty()) {
+            return;
+        }
         String first = results.keySet().iterator().next();
         Result base = medians(results.values().iterator().next());
         out.printf("%n%s %18s %18s%n", heading("Median"), "Wall / " + first, "CPU / " + first);

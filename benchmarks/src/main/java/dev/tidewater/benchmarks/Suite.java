@@ -1,9 +1,13 @@
 package dev.tidewater.benchmarks;
 
+import static dev.tidewater.benchmarks.Contender.CLI;
 import static dev.tidewater.benchmarks.Contender.CONNECT;
 import static dev.tidewater.benchmarks.Contender.FETCH;
 import static dev.tidewater.benchmarks.Contender.FLINK;
+import static dev.tidewater.benchmarks.Contender.LOAD;
 import static dev.tidewater.benchmarks.Contender.LOOP;
+import static dev.tidewater.benchmarks.Contender.PARALLEL_LOAD;
+import static dev.tidewater.benchmarks.Contender.PLAIN;
 import static dev.tidewater.benchmarks.Contender.SPARK;
 import static dev.tidewater.benchmarks.Contender.TIDEWATER;
 import static dev.tidewater.benchmarks.Contender.TIDEWATER_FLINK;
@@ -24,6 +28,8 @@ record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMes
     /** Fewer than for ingest, since a round has ten runs and three rounds should take under ten minutes. */
     static final long DIRECTIONS_MESSAGES = 2_000_000;
 
+    static final long MEDIUM_MESSAGES = 5_000_000;
+
     static final List<Suite> ALL = List.of(
             ingesting("ingest", TIDEWATER, LOOP, FLINK, SPARK, CONNECT, FETCH),
             ingesting("engines", TIDEWATER_SPARK, SPARK, TIDEWATER_FLINK, FLINK),
@@ -34,8 +40,29 @@ record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMes
                             new Lineup(Job.JSON_TO_ICEBERG, List.of(TIDEWATER, SPARK)),
                             new Lineup(Job.ICEBERG_TO_KAFKA, List.of(TIDEWATER, FLINK, SPARK)),
                             new Lineup(Job.KAFKA_TO_KAFKA, List.of(TIDEWATER, FLINK, SPARK))),
-                    Shapes.all().subList(0, 1),
-                    DIRECTIONS_MESSAGES));
+                    Shapes.named("events"),
+                    DIRECTIONS_MESSAGES),
+            new Suite(
+                    "singlestore",
+                    List.of(new Lineup(Job.ICEBERG_TO_SINGLESTORE, List.of(TIDEWATER, SPARK, LOAD, PARALLEL_LOAD))),
+                    Shapes.named("compact", "narrow"),
+                    MEDIUM_MESSAGES),
+            new Suite(
+                    "formats",
+                    List.of(
+                            new Lineup(Job.AVRO_TO_ICEBERG, List.of(TIDEWATER, FLINK, SPARK)),
+                            new Lineup(Job.PROTOBUF_TO_ICEBERG, List.of(TIDEWATER, LOOP)),
+                            new Lineup(Job.INFERRED_JSON, List.of(PLAIN, TIDEWATER)),
+                            new Lineup(Job.DEAD_LETTERS, List.of(PLAIN, TIDEWATER)),
+                            new Lineup(Job.ROUTES, List.of(TIDEWATER))),
+                    Shapes.named("events"),
+                    MEDIUM_MESSAGES),
+            new Suite(
+                    "upsert",
+                    List.of(new Lineup(Job.UPSERT, List.of(TIDEWATER, FLINK))),
+                    Shapes.named("compact", "narrow", "events"),
+                    Long.MAX_VALUE),
+            ingesting("cli", TIDEWATER, CLI, FLINK));
 
     /** A job, and contenders that are compared with the first of them. */
     record Lineup(Job job, List<Contender> contenders) {

@@ -6,10 +6,17 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
 import dev.tidewater.benchmarks.contender.Job;
+import dev.tidewater.benchmarks.data.Changes;
+import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Messages;
+import dev.tidewater.benchmarks.data.QuickSum;
+import dev.tidewater.benchmarks.data.Shapes;
 import java.io.ByteArrayOutputStream;
 import java.io.PrintStream;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.regex.Pattern;
 import java.util.stream.Stream;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -38,6 +45,8 @@ class HarnessTest {
             ingest --rounds 0        | --rounds takes a number
             ingest --heap            | --heap needs a value
             ingest --fast            | Unknown option --fast
+            upsert --keys 20000000   | --keys takes a number from 4 to that of --messages
+            upsert --table-partitions 30 | --table-partitions does not apply
             directions --jobs xml    | Unknown job 'xml'
             directions --shape wide  | Unknown shape 'wide'
             directions --jobs csv-to-iceberg --only flink | None of [flink] runs any of [csv-to-iceberg]
@@ -55,6 +64,36 @@ class HarnessTest {
                 .containsExactly(
                         new Suite.Lineup(Job.KAFKA_TO_KAFKA, List.of(Contender.SPARK, Contender.FLINK)),
                         new Suite.Lineup(Job.CSV_TO_ICEBERG, List.of(Contender.SPARK)));
+    }
+
+    @Test
+    void givesRoutesASmallHeapUnlessOneIsChosen() {
+        assertThat(Options.parse(List.of("formats")).jvmFlags(Job.ROUTES)).contains("-Xmx1g");
+        assertThat(Options.parse(List.of("formats")).jvmFlags(Job.DEAD_LETTERS)).contains("-Xmx4g");
+        assertThat(Options.parse(List.of("formats", "--heap", "2g")).jvmFlags(Job.ROUTES))
+                .contains("-Xmx2g");
+    }
+
+    @ParameterizedTest
+    @CsvSource({"1000, 200", "1000, 777", "1000, 1000", "7, 1"})
+    void changesReachEveryKeyAndSumItsLastRow(int count, int keys) {
+        Changes changes = new Changes(Shapes.named("narrow").get(0), 1, 4, count, keys);
+        Map<Double, List<Double>> latest = new HashMap<>();
+        for (int i = 0; i < count; i++) {
+            List<Double> row = Pattern.compile(":([-0-9.]+)")
+                    .matcher(new String(changes.next(), UTF_8))
+                    .results()
+                    .map(number -> Double.valueOf(number.group(1)))
+                    .toList();
+            latest.put(row.get(0), row);
+        }
+        long sum = latest.values().stream()
+                .map(row -> List.<Object>of(row.get(0).longValue(), row.get(1).intValue(), row.get(2)))
+                .mapToLong(row -> QuickSum.hash(row.size(), row::get))
+                .sum();
+
+        assertThat(latest).hasSize(keys);
+        assertThat(changes.checksum()).isEqualTo(new Checksum(keys, sum));
     }
 
     @Test

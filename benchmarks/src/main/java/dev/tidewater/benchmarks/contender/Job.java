@@ -13,11 +13,37 @@ public enum Job {
     /** A table into a topic, as a JSON object for each row. */
     ICEBERG_TO_KAFKA,
     /** The text of every message, unchanged, into another topic. */
-    KAFKA_TO_KAFKA;
+    KAFKA_TO_KAFKA,
+    /** A table into one in SingleStore, which exists and is empty. */
+    ICEBERG_TO_SINGLESTORE,
+    /** A folder of files that {@code LOAD DATA} takes as they are, into such a table. */
+    FILES_TO_SINGLESTORE,
+    /** Messages of {@link EventSchemas#avro()} into a table. */
+    AVRO_TO_ICEBERG,
+    /** Messages of {@link EventSchemas#protobuf()} into a table. */
+    PROTOBUF_TO_ICEBERG,
+    /** JSON messages into a table, with no schema given. */
+    INFERRED_JSON,
+    /** JSON messages into a table, and the bad ones among them into {@link Workload#DEAD_LETTERS}. */
+    DEAD_LETTERS,
+    /** JSON messages into a table for each value of {@link Workload#ROUTE}. */
+    ROUTES,
+    /** JSON messages into a table that keeps the last row of each {@link Workload#KEY}. */
+    UPSERT;
 
     /** Whether the rows go to a topic, and not to a table. */
     public boolean writesTopic() {
         return this == ICEBERG_TO_KAFKA || this == KAFKA_TO_KAFKA;
+    }
+
+    /** Whether the rows go to SingleStore. */
+    public boolean writesSingleStore() {
+        return this == ICEBERG_TO_SINGLESTORE || this == FILES_TO_SINGLESTORE;
+    }
+
+    /** Whether it can run with a partitioned table. */
+    public boolean takesPartitions() {
+        return this != ROUTES && this != UPSERT && !writesSingleStore();
     }
 
     /** The job's name on the command line. */

@@ -13,7 +13,8 @@ import java.util.Map;
  * @param messages how many rows the input holds
  * @param columns the rows' schema, as Tidewater's formats take it; the peers read theirs from the table
  * @param partitioning the partition transform of the table to write, or empty
- * @param outputTopic the topic to write, which exists, or empty
+ * @param output the topic to write, which exists, or SingleStore's JDBC URL, or empty
+ * @param commitInterval {@link #COMMIT_INTERVAL}, except in an upsert
  * @param directory a fresh directory for the catalog and warehouse to write, and any state of the contender's
  */
 public record Workload(
@@ -23,10 +24,28 @@ public record Workload(
         long messages,
         String columns,
         String partitioning,
-        String outputTopic,
+        String output,
+        Duration commitInterval,
         Path directory) {
     public static final String CATALOG = "local";
     public static final String TABLE = "db.t";
+    public static final String DEAD_LETTERS = "db.dead";
+
+    /** The key of an upsert. */
+    public static final String KEY = "user_id";
+
+    public static final int ROUTES = 100;
+
+    /** The expression whose value, after {@link #ROUTE_PREFIX}, names a row's table. */
+    public static final String ROUTE = "user_id % " + ROUTES;
+
+    public static final String ROUTE_PREFIX = "db.route_";
+
+    /** A file in the directory, where a contender may list {@code snapshot id=nanoseconds} for its commits. */
+    public static final String COMMIT_TIMES = "commit-times.properties";
+
+    /** The file in the directory where a scan leaves its checksum. */
+    public static final String SCANNED = "scanned.sum";
 
     /** Tidewater's default, which the peers are given. */
     public static final Duration COMMIT_INTERVAL = Duration.ofSeconds(30);
@@ -60,7 +79,8 @@ public record Workload(
                 args[4],
                 args[5],
                 args[6],
-                Path.of(args[7]));
+                Duration.ofMillis(Long.parseLong(args[7])),
+                Path.of(args[8]));
     }
 
     /** The arguments for a contender's main method. */
@@ -72,13 +92,14 @@ public record Workload(
                 Long.toString(messages),
                 columns,
                 partitioning,
-                outputTopic,
+                output,
+                Long.toString(commitInterval.toMillis()),
                 directory.toString());
     }
 
     /** The folder of the catalog whose table the job reads or writes. */
     public Path catalogDirectory() {
-        return job == Job.ICEBERG_TO_KAFKA ? Path.of(input) : directory;
+        return job == Job.ICEBERG_TO_KAFKA || job == Job.ICEBERG_TO_SINGLESTORE ? Path.of(input) : directory;
     }
 
     /** Iceberg's properties for a SQLite catalog in {@code directory}, laid out as Tidewater's local catalog is. */

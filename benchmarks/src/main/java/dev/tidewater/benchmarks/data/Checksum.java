@@ -3,9 +3,12 @@ package dev.tidewater.benchmarks.data;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 
+import java.io.IOException;
 import java.math.BigInteger;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.security.MessageDigest;
 import java.security.NoSuchAlgorithmException;
 import java.sql.Connection;
@@ -47,14 +50,31 @@ public record Checksum(long rows, long hashSum) {
         return new Checksum(rows + other.rows, hashSum + other.hashSum);
     }
 
+    /** Reads what {@link #save} wrote. */
+    public static Checksum load(Path file) throws IOException {
+        String[] numbers = Files.readString(file).split(" ", -1);
+        return new Checksum(Long.parseLong(numbers[0]), Long.parseLong(numbers[1]));
+    }
+
+    /** Writes it to a file. */
+    public void save(Path file) throws IOException {
+        Files.writeString(file, rows + " " + hashSum);
+    }
+
     /** Reads the checksum of the rows in local Parquet files. */
     public static Checksum ofParquet(Schema schema, List<String> files) throws SQLException {
+        return ofParquet(schema, files, "true");
+    }
+
+    /** Reads the checksum of those rows in local Parquet files that meet a condition in SQL. */
+    public static Checksum ofParquet(Schema schema, List<String> files, String condition) throws SQLException {
         if (files.isEmpty()) {
             return EMPTY;
         }
         String query =
                 "SELECT count(*), sum(md5_number_lower(%s))::VARCHAR FROM read_parquet(?, hive_partitioning = false)"
-                        .formatted(fieldsInSql(schema.columns(), "", 0));
+                                .formatted(fieldsInSql(schema.columns(), "", 0))
+                        + " WHERE " + condition;
         try (Connection duckDb = openDuckDb();
                 PreparedStatement statement = duckDb.prepareStatement(query)) {
             statement.setObject(1, duckDb.createArrayOf("VARCHAR", files.toArray()));
@@ -91,6 +111,7 @@ public record Checksum(long rows, long hashSum) {
                         item,
                         item + ".key, '=', " + inSql(type.asMapType().valueType(), item + ".value", depth + 1));
             case TIMESTAMP -> "epoch_us(" + value + ")::VARCHAR";
+            case BINARY -> "decode(" + value + ")";
             default -> value + "::VARCHAR";
         };
         return "CASE WHEN " + value + " IS NULL THEN '~' ELSE " + text + " END";
@@ -101,7 +122,7 @@ public record Checksum(long rows, long hashSum) {
                 .formatted(list, item, itemText);
     }
 
-    /** Sums rows of Java values. */
+    /** Sums rows of Java values. That of a binary column is its text. */
     static final class Accumulator {
         private final Type rowType;
         private final MessageDigest md5;

@@ -42,7 +42,10 @@ public final class Messages {
 
     /** The next message, in UTF-8. */
     public byte[] next() {
-        List<?> row = nextRow();
+        return json(nextRow());
+    }
+
+    byte[] json(List<?> row) {
         buffer.reset();
         try (JsonGenerator json = JSON.createGenerator(buffer)) {
             if (shape.keys() == Shape.Keys.IN_ORDER) {
@@ -69,10 +72,15 @@ public final class Messages {
         return checksum.total();
     }
 
-    private List<?> nextRow() {
-        List<?> row = (List<?>) Objects.requireNonNull(shape.rows().generator().next(random, count++));
+    List<?> nextRow() {
+        List<?> row = draw();
         checksum.add(row);
         return row;
+    }
+
+    /** The next row, which the checksum leaves out. */
+    List<?> draw() {
+        return (List<?>) Objects.requireNonNull(shape.rows().generator().next(random, count++));
     }
 
     private List<NestedField> columns() {

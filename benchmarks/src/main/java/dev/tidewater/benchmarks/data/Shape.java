@@ -8,6 +8,7 @@ import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
+import org.apache.iceberg.types.Types;
 import org.apache.iceberg.types.Types.NestedField;
 
 /** A kind of JSON message: its schema, and how its values are drawn. */
@@ -41,6 +42,15 @@ public final class Shape {
     public Schema schema() {
         Type numbered = TypeUtil.assignFreshIds(rows.type(), new AtomicInteger()::incrementAndGet);
         return new Schema(numbered.asStructType().fields());
+    }
+
+    /** The schema that is inferred from these messages, if they are flat: every whole number is a long. */
+    public Schema inferredSchema() {
+        return new Schema(schema().columns().stream()
+                .map(column -> column.type().typeId() == Type.TypeID.INTEGER
+                        ? NestedField.optional(column.fieldId(), column.name(), Types.LongType.get())
+                        : column)
+                .toList());
     }
 
     /** The names of the columns, as the first line of a CSV file. */

@@ -39,7 +39,15 @@ public final class Shapes {
                 new Shape("nested", 10_000_000, Keys.IN_ORDER, nested()),
                 new Shape("shuffled", 10_000_000, Keys.SHUFFLED_WITHOUT_NULLS, sparse(events())),
                 new Shape("escapes", 10_000_000, Keys.IN_ORDER, escapes()),
-                new Shape("large", 200_000, Keys.IN_ORDER, large()));
+                new Shape("large", 200_000, Keys.IN_ORDER, large()),
+                new Shape("compact", 10_000_000, Keys.IN_ORDER, compact()));
+    }
+
+    /** The shapes of these names, in this order. */
+    public static List<Shape> named(String... names) {
+        return Stream.of(names)
+                .flatMap(name -> all().stream().filter(shape -> shape.toString().equals(name)))
+                .toList();
     }
 
     private static List<Field> events() {
@@ -62,6 +70,16 @@ public final class Shapes {
                 field("quantity", ints(10)),
                 field("duration_ms", ints(30_000)),
                 field("logged_in", booleans()));
+    }
+
+    private static List<Field> compact() {
+        return List.of(
+                USER,
+                TIME,
+                field("event_type", ACTIONS),
+                field("country", COUNTRIES),
+                field("amount", hundredths(0, 500)),
+                field("quantity", ints(10)));
     }
 
     private static List<Field> narrow() {

@@ -2,6 +2,7 @@ package dev.tidewater.benchmarks.consumer;
 
 import com.fasterxml.jackson.databind.ObjectMapper;
 import dev.tidewater.benchmarks.contender.Catalogs;
+import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.io.IOException;
 import java.io.UncheckedIOException;
@@ -26,23 +27,27 @@ import org.apache.kafka.clients.consumer.ConsumerRecords;
 import org.apache.kafka.common.serialization.ByteArrayDeserializer;
 
 /**
- * The loop that one would write without a framework: a thread per core, Jackson's tree, and Iceberg's generic Parquet
+ * The loop that one would write without a framework: a thread per core, Jackson's tree or Protobuf's generated class, and Iceberg's generic Parquet
  * writer. It stores no position, so it does less than the others.
  */
 public final class LoopIngest {
-    private static final ObjectMapper JSON = new ObjectMapper();
     private static final long FILE_SIZE = TableProperties.WRITE_TARGET_FILE_SIZE_BYTES_DEFAULT;
 
-    private final JsonRecords records = new JsonRecords();
+    private final Decoder decoder;
     private final Table table;
     private final StructType rowType;
     private final OutputFileFactory files;
     private TaskWriter<Record> writer;
     private long lastCommit = System.nanoTime();
 
-    private LoopIngest(Table table, int core) {
+    private interface Decoder {
+        Record decode(byte[] message) throws IOException;
+    }
+
+    private LoopIngest(Job job, Table table, int core) {
         this.table = table;
         this.rowType = table.schema().asStruct();
+        this.decoder = job == Job.PROTOBUF_TO_ICEBERG ? new ProtobufRecords(rowType)::record : json(rowType);
         this.files = OutputFileFactory.builderFor(table, core, 0).build();
         this.writer = newWriter();
     }
@@ -52,17 +57,23 @@ public final class LoopIngest {
         Workload workload = Workload.fromArguments(args);
         Table table = Catalogs.open(workload.directory()).loadTable(Catalogs.TABLE);
         Consumers.onEachCore(core -> {
-            LoopIngest loop = new LoopIngest(table, core);
+            LoopIngest loop = new LoopIngest(workload.job(), table, core);
             Consumers.read(workload, core, new ByteArrayDeserializer(), loop::write);
             loop.commit();
         });
         System.exit(0);
     }
 
+    private static Decoder json(StructType rowType) {
+        ObjectMapper json = new ObjectMapper();
+        JsonRecords records = new JsonRecords();
+        return message -> records.record(rowType, json.readTree(message));
+    }
+
     private void write(ConsumerRecords<byte[], byte[]> messages) {
         try {
             for (ConsumerRecord<byte[], byte[]> message : messages) {
-                writer.write(records.record(rowType, JSON.readTree(message.value())));
+                writer.write(decoder.decode(message.value()));
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);

@@ -1,6 +1,7 @@
 package dev.tidewater.benchmarks.flink;
 
 import dev.tidewater.benchmarks.contender.Workload;
+import java.util.List;
 import java.util.Map;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.DataTypes;
@@ -15,6 +16,7 @@ public final class FlinkJobs {
     private static final String TABLE = "`" + Workload.CATALOG + "`." + Workload.TABLE;
     private static final Map<String, String> JSON =
             Map.of("format", "json", "json.timestamp-format.standard", "ISO-8601");
+    private static final Map<String, String> AVRO = Map.of("format", "avro", "avro.timestamp_mapping.legacy", "false");
     private static final Map<String, String> RAW = Map.of("format", "raw");
 
     private final Workload workload;
@@ -35,8 +37,12 @@ public final class FlinkJobs {
     /** Declares the job's tables, and returns its statement. */
     private String prepareInsert() {
         return switch (workload.job()) {
-            case KAFKA_TO_ICEBERG -> {
+            case KAFKA_TO_ICEBERG, UPSERT -> {
                 declareSource(openTable(), JSON);
+                yield "INSERT INTO " + TABLE + " SELECT * FROM messages";
+            }
+            case AVRO_TO_ICEBERG -> {
+                declareSource(inMillis(openTable()), AVRO);
                 yield "INSERT INTO " + TABLE + " SELECT * FROM messages";
             }
             case ICEBERG_TO_KAFKA -> {
@@ -56,14 +62,27 @@ public final class FlinkJobs {
         };
     }
 
-    /** Registers the catalog, and returns the table's schema. */
+    /** Registers the catalog, and returns the table's columns, without its key. */
     private Schema openTable() {
         Configuration catalog = Configuration.fromMap(Workload.catalogProperties(workload.catalogDirectory()));
         catalog.setString("type", "iceberg");
         flink.createCatalog(Workload.CATALOG, CatalogDescriptor.of(Workload.CATALOG, catalog));
         return Schema.newBuilder()
-                .fromResolvedSchema(flink.from(TABLE).getResolvedSchema())
+                .fromRowDataType(flink.from(TABLE).getResolvedSchema().toPhysicalRowDataType())
                 .build();
+    }
+
+    /** Flink derives the messages' Avro schema from the columns, so these must have the messages' precision. */
+    private static Schema inMillis(Schema table) {
+        Schema.Builder messages = Schema.newBuilder();
+        for (Schema.UnresolvedColumn column : table.getColumns()) {
+            if (column.getName().equals("ts")) {
+                messages.column("ts", DataTypes.TIMESTAMP_LTZ(3));
+            } else {
+                messages.fromColumns(List.of(column));
+            }
+        }
+        return messages.build();
     }
 
     private void declareSource(Schema schema, Map<String, String> format) {
@@ -74,7 +93,7 @@ public final class FlinkJobs {
     }
 
     private void declareSink(Schema schema, Map<String, String> format) {
-        TableDescriptor.Builder sink = topic(workload.outputTopic(), format, Workload.PRODUCER_TUNING)
+        TableDescriptor.Builder sink = topic(workload.output(), format, Workload.PRODUCER_TUNING)
                 .option("sink.delivery-guarantee", "at-least-once");
         flink.createTemporaryTable("copies", sink.schema(schema).build());
     }
@@ -95,7 +114,7 @@ public final class FlinkJobs {
                 "pipeline.object-reuse",
                 "true",
                 "execution.checkpointing.interval",
-                Workload.COMMIT_INTERVAL.toMillis() + " ms",
+                workload.commitInterval().toMillis() + " ms",
                 "execution.checkpointing.dir",
                 workload.directory().resolve("checkpoints").toUri().toString(),
                 "restart-strategy.type",

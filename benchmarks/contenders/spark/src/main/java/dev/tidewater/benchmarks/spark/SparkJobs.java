@@ -1,15 +1,21 @@
 package dev.tidewater.benchmarks.spark;
 
+import static org.apache.spark.sql.avro.functions.from_avro;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.from_json;
 
+import dev.tidewater.benchmarks.contender.EventSchemas;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.HashMap;
 import java.util.Map;
+import java.util.TimeZone;
+import org.apache.spark.sql.Column;
 import org.apache.spark.sql.DataFrameReader;
 import org.apache.spark.sql.Dataset;
 import org.apache.spark.sql.Row;
+import org.apache.spark.sql.SaveMode;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.jdbc.JdbcDialects;
 import org.apache.spark.sql.streaming.Trigger;
 
 /**
@@ -19,6 +25,9 @@ import org.apache.spark.sql.streaming.Trigger;
  */
 public final class SparkJobs {
     private static final String TABLE = Workload.CATALOG + "." + Workload.TABLE;
+
+    /** Enough for statements of over a megabyte, which the stand-in's socket passes on without reading them. */
+    private static final int JDBC_BATCH_ROWS = 50_000;
 
     private final Workload workload;
     private final SparkSession spark;
@@ -36,27 +45,25 @@ public final class SparkJobs {
 
     private void run() throws Exception {
         switch (workload.job()) {
-            case KAFKA_TO_ICEBERG -> ingest();
+            case KAFKA_TO_ICEBERG ->
+                ingest(from_json(col("value").cast("string"), spark.table(TABLE).schema()));
+            case AVRO_TO_ICEBERG -> ingest(from_avro(col("value"), EventSchemas.avro()));
+            case ICEBERG_TO_SINGLESTORE -> insert(table());
             case CSV_TO_ICEBERG -> append(files().option("header", true).csv(workload.input()));
             case JSON_TO_ICEBERG -> append(files().json(workload.input()));
-            case ICEBERG_TO_KAFKA ->
-                produce(spark.read()
-                        .option("split-size", Workload.SPLIT_BYTES)
-                        .table(TABLE)
-                        .selectExpr("to_json(struct(*)) AS value"));
+            case ICEBERG_TO_KAFKA -> produce(table().selectExpr("to_json(struct(*)) AS value"));
             case KAFKA_TO_KAFKA ->
                 produce(spark.read().format("kafka").options(consuming()).load().select("value"));
+            default -> throw new IllegalArgumentException("Spark has no job " + workload.job());
         }
     }
 
-    private void ingest() throws Exception {
+    private void ingest(Column message) throws Exception {
         spark.readStream()
                 .format("kafka")
                 .options(consuming())
                 .load()
-                .select(from_json(
-                                col("value").cast("string"), spark.table(TABLE).schema())
-                        .as("message"))
+                .select(message.as("message"))
                 .select("message.*")
                 .writeStream()
                 .format("iceberg")
@@ -67,6 +74,26 @@ public final class SparkJobs {
                 .option("fanout-enabled", fanout())
                 .toTable(TABLE)
                 .awaitTermination();
+    }
+
+    private Dataset<Row> table() {
+        return spark.read().option("split-size", Workload.SPLIT_BYTES).table(TABLE);
+    }
+
+    /** One transaction for each core, of inserts with many rows each. */
+    private void insert(Dataset<Row> rows) {
+        // The driver writes timestamps in the JVM's zone.
+        TimeZone.setDefault(TimeZone.getTimeZone("UTC"));
+        JdbcDialects.registerDialect(new SingleStoreDialect());
+        rows.write()
+                .format("jdbc")
+                .option("url", workload.output() + "&rewriteBatchedStatements=true")
+                .option("dbtable", Workload.TABLE)
+                .option("batchsize", JDBC_BATCH_ROWS)
+                .option("numPartitions", Workload.PARALLELISM)
+                .option("isolationLevel", "READ_COMMITTED")
+                .mode(SaveMode.Append)
+                .save();
     }
 
     private String fanout() {
@@ -85,7 +112,7 @@ public final class SparkJobs {
         values.write()
                 .format("kafka")
                 .options(kafka(Workload.PRODUCER_TUNING))
-                .option("topic", workload.outputTopic())
+                .option("topic", workload.output())
                 .save();
     }
 

@@ -1,14 +1,21 @@
 package dev.tidewater.benchmarks.tidewater;
 
+import dev.tidewater.Format;
 import dev.tidewater.Pipeline;
+import dev.tidewater.Routes;
 import dev.tidewater.Sink;
 import dev.tidewater.Source;
+import dev.tidewater.avro.Avro;
+import dev.tidewater.benchmarks.contender.EventSchemas;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.files.FileSet;
 import dev.tidewater.iceberg.IcebergCatalog;
 import dev.tidewater.iceberg.IcebergTable;
 import dev.tidewater.kafka.Kafka;
+import dev.tidewater.protobuf.Protobuf;
+import dev.tidewater.singlestore.Compression;
+import dev.tidewater.singlestore.SingleStore;
 import dev.tidewater.text.Csv;
 import dev.tidewater.text.Json;
 import dev.tidewater.text.Text;
@@ -25,31 +32,58 @@ public final class EmbeddedJobs {
     /** The pipeline that every engine runs, for a {@link Workload}. */
     public static Pipeline pipeline(String[] args) {
         Workload workload = Workload.fromArguments(args);
-        return Pipeline.named(workload.job().toString()).read(source(workload)).write(sink(workload));
+        Pipeline pipeline =
+                Pipeline.named(workload.job().toString()).read(source(workload)).write(sink(workload));
+        return switch (workload.job()) {
+            case DEAD_LETTERS -> pipeline.deadLetters(lake(workload).table(Workload.DEAD_LETTERS));
+            case UPSERT -> pipeline.commitEvery(workload.commitInterval());
+            default -> pipeline;
+        };
     }
 
     private static Source source(Workload workload) {
         String input = workload.input();
         return switch (workload.job()) {
-            case KAFKA_TO_ICEBERG -> Kafka.at(workload.servers()).topic(input).format(Json.of(workload.columns()));
             case CSV_TO_ICEBERG -> FileSet.at(input).format(Csv.withHeader(workload.columns()));
             case JSON_TO_ICEBERG -> FileSet.at(input).format(Json.of(workload.columns()));
-            case ICEBERG_TO_KAFKA -> table(workload);
-            case KAFKA_TO_KAFKA -> Kafka.at(workload.servers()).topic(input).format(Text.utf8());
+            case ICEBERG_TO_KAFKA, ICEBERG_TO_SINGLESTORE -> table(workload);
+            default -> Kafka.at(workload.servers()).topic(input).format(format(workload));
+        };
+    }
+
+    private static Format format(Workload workload) {
+        return switch (workload.job()) {
+            case KAFKA_TO_KAFKA -> Text.utf8();
+            case AVRO_TO_ICEBERG -> Avro.of(EventSchemas.avro());
+            case PROTOBUF_TO_ICEBERG -> Protobuf.of(EventSchemas.protobuf(), "Event");
+            case INFERRED_JSON -> Json.inferred();
+            default -> Json.of(workload.columns());
         };
     }
 
     private static Sink sink(Workload workload) {
-        String topic = workload.outputTopic();
+        String output = workload.output();
         return switch (workload.job()) {
-            case ICEBERG_TO_KAFKA -> Kafka.at(workload.servers()).topic(topic).format(Json.allColumns());
-            case KAFKA_TO_KAFKA -> Kafka.at(workload.servers()).topic(topic).format(Text.utf8());
+            case ICEBERG_TO_KAFKA -> Kafka.at(workload.servers()).topic(output).format(Json.allColumns());
+            case KAFKA_TO_KAFKA -> Kafka.at(workload.servers()).topic(output).format(Text.utf8());
+            // The stand-in cannot decompress, so this JVM would do it.
+            case ICEBERG_TO_SINGLESTORE ->
+                SingleStore.at(output).compression(Compression.NONE).table(Workload.TABLE);
+            case ROUTES -> Routes.byExpression(lake(workload), Workload.ROUTE, Workload.ROUTE_PREFIX + "{value}");
+            case UPSERT ->
+                TimedCommits.of(
+                        table(workload).upsert(Workload.KEY),
+                        workload.directory().resolve(Workload.COMMIT_TIMES));
             default -> table(workload);
         };
     }
 
+    private static IcebergCatalog lake(Workload workload) {
+        return IcebergCatalog.local(workload.catalogDirectory());
+    }
+
     private static IcebergTable table(Workload workload) {
-        IcebergTable table = IcebergCatalog.local(workload.catalogDirectory()).table(Workload.TABLE);
+        IcebergTable table = lake(workload).table(Workload.TABLE);
         return workload.partitioning().isEmpty() ? table : table.partitionedBy(workload.partitioning());
     }
 }

@@ -1,0 +1,51 @@
+package dev.tidewater.benchmarks.data;
+
+import dev.tidewater.benchmarks.contender.Workload;
+import java.util.ArrayList;
+import java.util.Arrays;
+import java.util.List;
+import java.util.SplittableRandom;
+import org.apache.iceberg.Schema;
+
+/**
+ * One partition's seeded changes, as JSON messages of whole rows of a flat shape. New keys come at a steady rate, and
+ * every other change replaces the row of any earlier key. So the table grows, while all commits have the same mix.
+ */
+public final class Changes {
+    private final Messages rows;
+    private final int keyPlace;
+    private final int part;
+    private final int parts;
+    private final long changes;
+    private final long[] latestHashes;
+    private final SplittableRandom random;
+    private long count;
+    private int keysSoFar;
+
+    /** So many changes over so many keys, which no other of the parts has. There are no more keys than changes. */
+    public Changes(Shape shape, int part, int parts, long changes, int keys) {
+        Schema schema = shape.schema();
+        this.rows = new Messages(shape, part);
+        this.keyPlace = schema.columns().indexOf(schema.findField(Workload.KEY));
+        this.part = part;
+        this.parts = parts;
+        this.changes = changes;
+        this.latestHashes = new long[keys];
+        this.random = new SplittableRandom(parts + part);
+    }
+
+    /** The next change, in UTF-8. */
+    public byte[] next() {
+        boolean isNew = keysSoFar * changes <= count++ * latestHashes.length;
+        int key = isNew ? keysSoFar++ : random.nextInt(keysSoFar);
+        List<Object> row = new ArrayList<>(rows.draw());
+        row.set(keyPlace, (long) key * parts + part);
+        latestHashes[key] = QuickSum.hash(row.size(), row::get);
+        return rows.json(row);
+    }
+
+    /** The {@link QuickSum} of each key's last row so far. */
+    public Checksum checksum() {
+        return new Checksum(keysSoFar, Arrays.stream(latestHashes).sum());
+    }
+}
