@@ -12,6 +12,7 @@
   <description>One class path for each program that the benchmarks run. Not published.</description>
 
   <modules>
+    <module>cli</module>
     <module>connect</module>
     <module>consumer</module>
     <module>flink</module>
