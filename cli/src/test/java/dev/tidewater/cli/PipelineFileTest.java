@@ -115,6 +115,8 @@ class PipelineFileTest {
                         ":6: 'skip-lost-offsets' cannot be 'no': write true or false"),
                 arguments("topic: clicks", "topic: a\n    start: {time: 2026-03-01 09:00}", "with its offset from UTC"),
                 arguments("    topic", "\ttopic", ":5: this is not valid YAML: a tab"),
+                arguments("servers: ", "servers:\u00A0", "line 4 has a no-break space"),
+                arguments("name:", "```yaml\nname:", ":1: this is not valid YAML: no value may start with `"),
                 arguments("id long", "id lnog", ":8: 'columns' is refused:"),
                 arguments("1m30s", "30", ":14: 'commit-every' cannot be '30': write whole numbers with units"),
                 arguments("1m30s", "1.5s", "cannot be '1.5s'"),

@@ -60,11 +60,9 @@ public final class YamlReader {
         try {
             return new YamlReader(document, text).onlyDocument();
         } catch (MarkedYamlEngineException e) {
-            throw document.error(line(e.getProblemMark()), "this is not valid YAML: " + explain(e));
+            throw document.error(line(e.getProblemMark()), "this is not valid YAML: " + explain(e, text));
         } catch (ReaderException e) {
-            int line = (int) text.substring(0, text.indexOf(e.getCodePoint()) + 1)
-                    .lines()
-                    .count();
+            int line = lineAt(text, text.indexOf(e.getCodePoint()));
             throw document.error(
                     line,
                     String.format(
@@ -74,10 +72,18 @@ public final class YamlReader {
         }
     }
 
-    private static String explain(MarkedYamlEngineException e) {
+    private static String explain(MarkedYamlEngineException e, String text) {
         String problem = e.getProblem();
         if (problem.contains("TAB")) {
             return "a tab stands where only spaces may";
+        }
+        int unbreakable = text.indexOf(":\u00A0");
+        if (unbreakable >= 0) {
+            return "the colon in line " + lineAt(text, unbreakable)
+                    + " has a no-break space (U+00A0) after it, not a plain one";
+        }
+        if (problem.contains("cannot start any token")) {
+            return "no value may start with `, @ or %, unless it is in quotes. Remove a Markdown fence, if there is one";
         }
         String words = problem.replaceFirst("(?s)(,? but found|(?<=character)|(?<=handle)|(?<=numbers)).*", "");
         String begun = e.getContextMark().isPresent() && line(e.getContextMark()) != line(e.getProblemMark())
@@ -181,6 +187,10 @@ public final class YamlReader {
             }
         }
         return new Content(Node.Type.KEYS, "", List.of(), entries);
+    }
+
+    private static int lineAt(String text, int index) {
+        return (int) text.substring(0, index + 1).lines().count();
     }
 
     private static int line(Optional<Mark> mark) {
