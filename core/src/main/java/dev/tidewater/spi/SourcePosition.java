@@ -16,7 +16,7 @@ import java.util.TreeMap;
 public record SourcePosition(Map<String, String> identity, Map<String, Long> offsets) implements Serializable {
     /**
      * The entry of the identity that ties routes and dead letters to this position. A source carries it along and ignores
-     * it. Whoever moves a position by hand leaves it out, so that those tables take every row that is read again.
+     * it. A reset that moves every split back leaves it out, so that those tables take the rows that are read again.
      */
     public static final String EPOCH = "tidewater.epoch";
 

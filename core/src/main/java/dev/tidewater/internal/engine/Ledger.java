@@ -90,8 +90,8 @@ public final class Ledger implements AutoCloseable {
 
     /** Where this run goes on from. An overwrite starts afresh, unless it is recovering. */
     public Optional<SourcePosition> resumePoint(Optional<Position> stored) {
-        stored.map(Position::source).ifPresent(Marks::requireNotRenamed);
-        return stored.filter(position -> !Marks.isForgotten(position.source()))
+        stored.map(Position::source).ifPresent(OperatorNotes::requireNotRenamed);
+        return stored.filter(position -> !OperatorNotes.isForgotten(position.source()))
                 .filter(position ->
                         !pipeline.sink().isOverwrite() || position.owner().equals(runId))
                 .map(Position::source);
@@ -185,6 +185,9 @@ public final class Ledger implements AutoCloseable {
         SourcePosition announced;
         try {
             outputs.checkRate(results);
+            if (SideOutputs.areAmong(results) && wasMovedByHand()) {
+                throw explainConflict(results);
+            }
             announced = outputs.announced(lastStored().source(), results);
         } catch (PipelineException refused) {
             discard(results);
@@ -204,6 +207,14 @@ public final class Ledger implements AutoCloseable {
                 results,
                 () -> read().filter(found -> found.commitId().equals(stored.commitId()))
                         .isPresent());
+    }
+
+    // Side tables are committed first, so they would take rows whose marks no later run heeds.
+    private boolean wasMovedByHand() {
+        Anchor ours = new Anchor(pipeline.name(), lastStored());
+        return read().map(Position::source)
+                .filter(found -> OperatorNotes.isRenamed(found) || !ours.sharesMarksWith(found))
+                .isPresent();
     }
 
     private void discardOwn(List<TaskResult> results) {

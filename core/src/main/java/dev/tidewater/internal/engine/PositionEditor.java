@@ -7,7 +7,13 @@ import dev.tidewater.PipelinePosition.Offset;
 import dev.tidewater.PipelinePosition.Report;
 import dev.tidewater.PipelinePosition.Reset;
 import dev.tidewater.Source;
+import dev.tidewater.internal.route.AnchorCommitter;
+import dev.tidewater.internal.route.RouteNames;
+import dev.tidewater.internal.route.Routing;
+import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Side;
 import dev.tidewater.spi.Discovery;
+import dev.tidewater.spi.MessageSink;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SeekableSource;
@@ -42,7 +48,7 @@ public final class PositionEditor {
 
     public Optional<Report> show() {
         return read(pipeline.name())
-                .filter(stored -> !Marks.isForgotten(stored.source()))
+                .filter(stored -> !OperatorNotes.isForgotten(stored.source()))
                 .map(this::report);
     }
 
@@ -51,15 +57,18 @@ public final class PositionEditor {
             throw failure(pipeline.flow().source() + " has no times or offsets to go to. To read it all again, forget"
                     + " the position.");
         }
+        if (pipeline.sink().isOverwrite()) {
+            throw failure("an overwrite reads from its source's start in each run, whatever is stored.");
+        }
         Position stored = requireStored();
-        Marks.requireNotRenamed(stored.source());
+        OperatorNotes.requireNotRenamed(stored.source());
         Discovery found = discover(start.apply(source), Optional.empty());
         Map<String, String> identity = new HashMap<>(stored.source().identity());
         boolean isSameSource = found.identity().entrySet().stream()
                 .allMatch(entry ->
                         identity.getOrDefault(entry.getKey(), entry.getValue()).equals(entry.getValue()));
         identity.putAll(found.identity());
-        Marks.noteReset(identity);
+        identity.remove(SourcePosition.COMPLETE_THROUGH);
 
         Map<String, Long> before = isSameSource ? stored.source().offsets() : Map.of();
         Map<String, Long> after = new HashMap<>(before);
@@ -73,6 +82,15 @@ public final class PositionEditor {
             long to = from == null || isMoved.test(split) ? range.from() : from;
             after.put(split, to);
             moves.put(split, new Move(split, from == null ? OptionalLong.empty() : OptionalLong.of(from), to));
+        }
+        // After a crash, side tables are ahead of the position. A split that does not go back still needs their marks.
+        List<String> rewound = before.keySet().stream()
+                .filter(split -> after.getOrDefault(split, 0L) < before.getOrDefault(split, 0L))
+                .toList();
+        if (rewound.size() == before.size()) {
+            Anchor.dropMarks(identity);
+        } else {
+            rewound.forEach(split -> Anchor.dropMarks(identity, split));
         }
         return new Reset() {
             @Override
@@ -88,8 +106,9 @@ public final class PositionEditor {
     }
 
     public boolean forget() {
-        Optional<Position> stored = read(pipeline.name()).filter(position -> !Marks.isForgotten(position.source()));
-        stored.ifPresent(position -> replace(position, Marks.forgotten(), "forgetting the position"));
+        Optional<Position> stored =
+                read(pipeline.name()).filter(position -> !OperatorNotes.isForgotten(position.source()));
+        stored.ifPresent(position -> replace(position, OperatorNotes.forgotten(), "forgetting the position"));
         return stored.isPresent();
     }
 
@@ -98,12 +117,33 @@ public final class PositionEditor {
         Pipeline.named(name);
         Position stored = requireStored();
         Optional<Position> taken = read(name);
-        if (taken.filter(position -> !Marks.isForgotten(position.source())).isPresent()) {
+        if (taken.filter(position -> !OperatorNotes.isForgotten(position.source()))
+                .isPresent()) {
             throw failure("'" + name + "' has a position of its own in " + pipeline.sink() + ". Forget that first.");
         }
-        SourcePosition source = Marks.withoutRename(stored.source(), name);
-        replace(stored, Marks.renamed(source, name), "a rename");
+        SourcePosition source = OperatorNotes.withoutRename(stored.source(), name);
+        replace(stored, OperatorNotes.renamed(source, name), "a rename");
+        for (Side side : sideTables(source)) {
+            retries.call(() -> {
+                side.copyMarks(pipeline.name(), name);
+                return true;
+            });
+        }
         store(name, taken, source, "a rename");
+    }
+
+    private List<Side> sideTables(SourcePosition stored) {
+        List<Side> sides = new ArrayList<>();
+        pipeline.deadLetters()
+                .filter(letters -> !(letters.sink() instanceof MessageSink))
+                .ifPresent(letters -> sides.add(new Side(letters.sink(), null)));
+        try (SinkCommitter sink = retries.call(() -> pipeline.sink().openPositions(pipeline.name()))) {
+            if (sink instanceof AnchorCommitter anchor) {
+                Routing routing = anchor.routing();
+                new RouteNames(stored, routing.most()).all().forEach(route -> sides.add(routing.side(route)));
+            }
+        }
+        return sides;
     }
 
     private Report report(Position stored) {
@@ -113,7 +153,7 @@ public final class PositionEditor {
                 .forEach((split, next) -> splits.put(split, new Offset(split, next, OptionalLong.empty())));
         Optional<String> problem = Optional.empty();
         try {
-            Marks.requireNotRenamed(stored.source());
+            OperatorNotes.requireNotRenamed(stored.source());
             for (SplitRange range : discover(pipeline.flow().source(), Optional.of(stored.source()))
                     .backlog()) {
                 String split = range.split().id();
@@ -161,7 +201,7 @@ public final class PositionEditor {
 
     private Position requireStored() {
         return read(pipeline.name())
-                .filter(stored -> !Marks.isForgotten(stored.source()))
+                .filter(stored -> !OperatorNotes.isForgotten(stored.source()))
                 .orElseThrow(() ->
                         failure(pipeline.sink() + " has none. Its first run begins at the source's chosen start."));
     }

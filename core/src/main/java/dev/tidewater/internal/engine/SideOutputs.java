@@ -45,6 +45,10 @@ final class SideOutputs implements AutoCloseable {
         return pipeline.sink() instanceof Routes || pipeline.deadLetters().isPresent();
     }
 
+    static boolean areAmong(List<TaskResult> results) {
+        return !of(results).isEmpty();
+    }
+
     /** Checks the dead letters' destination, and creates it if asked to. */
     void prepare(boolean create) {
         if (letters != null) {

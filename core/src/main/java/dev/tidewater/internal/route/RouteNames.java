@@ -2,6 +2,7 @@ package dev.tidewater.internal.route;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.SourcePosition;
+import java.util.List;
 import java.util.Locale;
 import java.util.Map;
 import java.util.TreeMap;
@@ -38,6 +39,11 @@ public final class RouteNames {
                     + " catalogs would take them for one table. Name them apart with Routes.byTopic and a function.");
         }
         byLowerCase.put(lowerCase, name);
+    }
+
+    /** Their full names. */
+    public List<String> all() {
+        return List.copyOf(byLowerCase.values());
     }
 
     /** The entry for the anchor's identity. */

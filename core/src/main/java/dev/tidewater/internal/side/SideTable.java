@@ -12,6 +12,7 @@ import dev.tidewater.spi.TransientException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.UUID;
 import java.util.function.BooleanSupplier;
@@ -73,7 +74,7 @@ final class SideTable implements AutoCloseable {
     }
 
     Map<String, OffsetRanges> marks(Anchor anchor) {
-        return marksIn(committer.position().filter(stored -> counts(stored, anchor)));
+        return marksIn(committer.position().filter(stored -> counts(stored, anchor)), anchor);
     }
 
     /**
@@ -97,7 +98,7 @@ final class SideTable implements AutoCloseable {
                 }
                 Optional<Position> ours = stored.filter(position -> counts(position, anchor));
                 long generation = ours.map(Position::generation).orElse(0L);
-                Map<String, OffsetRanges> marks = marksIn(ours);
+                Map<String, OffsetRanges> marks = marksIn(ours, anchor);
                 if ((generation > anchor.position().generation() && !isCurrent.getAsBoolean())
                         || overlap(marks, output)) {
                     return false;
@@ -148,6 +149,7 @@ final class SideTable implements AutoCloseable {
         marks.forEach((split, held) -> {
             if (!held.isEmpty()) {
                 identity.put(MARKS + split, held.toString());
+                identity.compute(Anchor.REWOUND + split, (key, absent) -> anchor.rewound(split));
             }
         });
         return new Position(
@@ -158,13 +160,16 @@ final class SideTable implements AutoCloseable {
                 new SourcePosition(identity, Map.of()));
     }
 
-    private static Map<String, OffsetRanges> marksIn(Optional<Position> stored) {
+    private static Map<String, OffsetRanges> marksIn(Optional<Position> stored, Anchor anchor) {
+        Map<String, String> identity =
+                stored.map(position -> position.source().identity()).orElse(Map.of());
         Map<String, OffsetRanges> marks = new HashMap<>();
-        stored.ifPresent(position -> position.source().identity().forEach((key, value) -> {
+        identity.forEach((key, value) -> {
             if (key.startsWith(MARKS)) {
                 marks.put(key.substring(MARKS.length()), OffsetRanges.parse(value));
             }
-        }));
+        });
+        marks.keySet().removeIf(split -> !Objects.equals(identity.get(Anchor.REWOUND + split), anchor.rewound(split)));
         return marks;
     }
 

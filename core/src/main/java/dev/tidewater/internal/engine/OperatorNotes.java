@@ -6,11 +6,11 @@ import java.util.HashMap;
 import java.util.Map;
 
 /** What an operator leaves in a position's identity. A position is never deleted, so that its generation keeps rising. */
-final class Marks {
+final class OperatorNotes {
     private static final String FORGOTTEN = "forgotten";
     private static final String RENAMED = "renamed-to";
 
-    private Marks() {}
+    private OperatorNotes() {}
 
     static SourcePosition forgotten() {
         return new SourcePosition(Map.of(FORGOTTEN, "true"), Map.of());
@@ -20,16 +20,15 @@ final class Marks {
         return position.identity().containsKey(FORGOTTEN);
     }
 
-    static void noteReset(Map<String, String> identity) {
-        identity.remove(SourcePosition.COMPLETE_THROUGH);
-        identity.remove(SourcePosition.EPOCH);
+    static boolean isRenamed(SourcePosition position) {
+        return position.identity().containsKey(RENAMED);
     }
 
     static SourcePosition renamed(SourcePosition position, String name) {
         return position.with(Map.of(RENAMED, name), Map.of());
     }
 
-    /** The position without the mark of a rename to this name that was cut short. */
+    /** The position without the note of a rename to this name that was cut short. */
     static SourcePosition withoutRename(SourcePosition position, String name) {
         Map<String, String> identity = new HashMap<>(position.identity());
         identity.remove(RENAMED, name);
