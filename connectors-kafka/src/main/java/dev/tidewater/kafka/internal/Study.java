@@ -82,7 +82,7 @@ public final class Study implements MessageHandler, SplitReader.Output {
             List<Lesson> first = decoding.lessons(lane);
             first.forEach(lesson -> lesson.observe(message));
             // A lane that has learned nothing is not stored, so it must not count towards the limit.
-            if (lanes.contains(lane) || first.get(0).hasLearned()) {
+            if (lanes.contains(lane) || first.stream().anyMatch(Lesson::hasLearned)) {
                 lanes.add(lane);
                 lessons.put(lane, first);
             }
