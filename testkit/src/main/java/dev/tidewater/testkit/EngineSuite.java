@@ -28,10 +28,8 @@ import java.util.Arrays;
 import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Consumer;
 import java.util.stream.LongStream;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
@@ -54,19 +52,7 @@ import org.junit.jupiter.params.provider.EnumSource;
  * {@link Engine#start} may return before the run has claimed the pipeline.
  */
 @Timeout(value = 10, unit = TimeUnit.MINUTES)
-public abstract class EngineSuite {
-    private final Scenario scenario = new Scenario();
-    private final MemorySource source = scenario.source;
-    private final MemorySink sink = scenario.sink;
-    private final Faults faults = scenario.faults;
-
-    /** The engine under test. It is asked for once for each job. */
-    protected abstract Engine engine();
-
-    /** What the engine lacks; nothing by default. A test that needs one of these asserts the refusal in its place. */
-    protected Set<Capability> lacks() {
-        return Set.of();
-    }
+public abstract class EngineSuite extends OperationsSuite {
 
     @Test
     protected final void runKeepsItsEndThroughARecoveryAndTheNextRunResumes() {
@@ -532,28 +518,6 @@ public abstract class EngineSuite {
         Pipeline pipeline = scenario.flow().transform(transform).write(sink);
         assertRefused(() -> engine().run(pipeline), reason);
         assertRefused(() -> engine().start(pipeline).close(), lacks().contains(Capability.STREAMS) ? "" : reason);
-    }
-
-    private void assertRefused(Runnable start, String reason) {
-        assertThatThrownBy(start::run)
-                .isInstanceOf(PipelineException.class)
-                .hasMessageStartingWith("Pipeline 'suite' cannot start: " + reason);
-        assertThat(sink.exists()).as("the destination was created").isFalse();
-        scenario.awaitAllClosed();
-    }
-
-    private void stream(Pipeline pipeline, Consumer<Job> test) {
-        if (lacks().contains(Capability.STREAMS)) {
-            assertRefused(() -> engine().start(pipeline).close(), "");
-            return;
-        }
-        try (Job job = engine().start(pipeline)) {
-            try {
-                test.accept(job);
-            } finally {
-                faults.healAll();
-            }
-        }
     }
 
     private MemorySink.Commit lastCommit() {

@@ -21,6 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.Set;
+import java.util.function.Supplier;
 import org.apache.iceberg.Schema;
 import org.jspecify.annotations.Nullable;
 
@@ -94,7 +95,8 @@ public final class Evolution {
                 recovering ? Map.of() : retries.call(() -> from.learn(known, backlog, sample(survey)));
         boolean sampleDecides = hasColumns(from, known) ? news.isEmpty() : hasColumns(from, news);
         if (recovering || !sampleDecides) {
-            news = retries.call(() -> from.learn(known, backlog, Long.MAX_VALUE));
+            Supplier<Map<String, String>> study = () -> from.learn(known, backlog, Long.MAX_VALUE);
+            news = recovering ? retries.callUnlessStopping(study) : retries.call(study);
             // What was learned may change what an earlier record teaches, so only a pass without news is final.
             if (news.isEmpty()) {
                 backlog.forEach(range -> readUpTo.put(range.split().id(), range.to()));

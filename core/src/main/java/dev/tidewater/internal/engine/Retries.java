@@ -4,6 +4,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.engine.Backoff;
 import java.time.Duration;
+import java.util.concurrent.CancellationException;
 import java.util.concurrent.TimeUnit;
 import java.util.function.Supplier;
 import org.jspecify.annotations.Nullable;
@@ -13,6 +14,7 @@ public final class Retries {
     private final String pipeline;
     private Duration limit;
     private @Nullable Long deadlineNanos;
+    private @Nullable Thread abortable;
 
     public Retries(String pipeline, Duration limit) {
         this.pipeline = pipeline;
@@ -30,6 +32,39 @@ public final class Retries {
         }
     }
 
+    /**
+     * The same, for long work that is of no use to a run that is stopping. {@link #giveUpAfter} interrupts it, and it
+     * then fails as in an outage. One thread at a time calls this.
+     */
+    <T> T callUnlessStopping(Supplier<T> action) {
+        try {
+            beginAbortable();
+            return call(action);
+        } catch (RuntimeException e) {
+            throw isStopping() ? new PipelineException("it was closed", new TransientException("closed", e)) : e;
+        } finally {
+            endAbortable();
+        }
+    }
+
+    private synchronized void beginAbortable() {
+        if (isStopping()) {
+            throw new CancellationException();
+        }
+        abortable = Thread.currentThread();
+    }
+
+    private synchronized void endAbortable() {
+        if (abortable != null && isStopping()) {
+            Thread.interrupted();
+        }
+        abortable = null;
+    }
+
+    private synchronized boolean isStopping() {
+        return deadlineNanos != null;
+    }
+
     /** Sets how long one outage may last. */
     public synchronized void limit(Duration newLimit) {
         limit = newLimit;
@@ -44,6 +79,9 @@ public final class Retries {
         if (deadlineNanos == null) {
             deadlineNanos = System.nanoTime() + grace.toNanos();
             notifyAll();
+            if (abortable != null) {
+                abortable.interrupt();
+            }
         }
     }
 

@@ -16,6 +16,7 @@ import dev.tidewater.spi.engine.Failures;
 import dev.tidewater.spi.engine.Submission;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
+import java.util.Optional;
 import java.util.function.BooleanSupplier;
 import java.util.function.Consumer;
 import org.slf4j.Logger;
@@ -56,8 +57,8 @@ final class RunLoop implements AutoCloseable {
 
     void start() {
         state.onStop(() -> {
-            coordinator.giveUpAfter(ThreadedJob.LAST_COMMIT_GRACE);
             subtasks.stop();
+            coordinator.giveUpAfter(ThreadedJob.LAST_COMMIT_GRACE);
         });
         thread.start();
     }
@@ -100,7 +101,7 @@ final class RunLoop implements AutoCloseable {
             wasHealthy = false;
             try {
                 if (subtasks.awaitAll(parallelism)) {
-                    runGeneration(claim == null ? claim() : claim);
+                    Optional.ofNullable(claim).or(this::claimAgain).ifPresent(this::runGeneration);
                 }
                 return;
             } catch (TransientException fault) {
@@ -112,6 +113,18 @@ final class RunLoop implements AutoCloseable {
                 outage = outage == null || wasHealthy ? new Backoff(pipeline) : outage;
                 subtasks.pause(outage.pauseAfter(fault, run.retryLimit()));
             }
+        }
+    }
+
+    /** Empty if the job is closed meanwhile. Between generations there is nothing to commit, so that is no failure. */
+    private Optional<Claim> claimAgain() {
+        try {
+            return Optional.of(claim());
+        } catch (PipelineException e) {
+            if (subtasks.isStopping() && !subtasks.isClosed() && e.getCause() instanceof TransientException) {
+                return Optional.empty();
+            }
+            throw e;
         }
     }
 
