@@ -66,7 +66,7 @@ public final class JobMonitor {
     public JobStatus status() {
         RunResult committed = progress.get();
         Health ending = outcome;
-        OptionalLong behind = ending == null ? lag.beyond(committed.source()) : OptionalLong.empty();
+        OptionalLong behind = ending == null && hasOffsets() ? lag.beyond(committed.source()) : OptionalLong.empty();
         Instant now = clock.get();
         Duration quiet = Duration.between(committed.committedAt().orElse(start), now);
         Runtime jvm = Runtime.getRuntime();
@@ -104,6 +104,11 @@ public final class JobMonitor {
         }
     }
 
+    // An engine's rows always list one more delivery, whether or not any row is waiting.
+    private boolean hasOffsets() {
+        return !(pipeline.flow().source() instanceof EngineRows);
+    }
+
     private void listen(Consumer<RunResult> listener) {
         long told = 0;
         for (boolean last = false; !last; ) {
@@ -124,7 +129,7 @@ public final class JobMonitor {
 
     // A topic that was silent for an hour has not stalled when its next message arrives, so the wait is timed too.
     private synchronized Health health(OptionalLong behind, Duration quiet, Instant now) {
-        if (behind.equals(OptionalLong.of(0)) || pipeline.sink().isOverwrite()) {
+        if (behind.equals(OptionalLong.of(0)) || pipeline.sink().isOverwrite() || !hasOffsets()) {
             behindSince = null;
             return Health.RUNNING;
         }

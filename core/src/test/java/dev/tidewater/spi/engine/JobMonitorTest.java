@@ -37,6 +37,25 @@ class JobMonitorTest {
         monitor.end(false);
     }
 
+    @Test
+    void anEnginesRowsHaveNoLagAndDoNotStallWhileIdle() {
+        EngineRows rows = new EngineRows() {
+            @Override
+            public Schema schema() {
+                return new Schema();
+            }
+        };
+        Pipeline pipeline = Pipeline.named("idle").read(rows).write((name, input) -> {
+            throw new AssertionError("A monitor leaves the sink alone");
+        });
+        JobMonitor monitor = new JobMonitor(pipeline, () -> RunResult.NOTHING, () -> now);
+
+        assertThat(monitor.status().lag()).isEmpty();
+        now = now.plus(Duration.ofHours(1));
+        assertThat(monitor.status().health()).isEqualTo(Health.RUNNING);
+        monitor.end(false);
+    }
+
     private record Unreachable() implements Source {
         @Override
         public Schema schema() {
