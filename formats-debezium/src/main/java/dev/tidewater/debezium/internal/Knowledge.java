@@ -2,6 +2,7 @@ package dev.tidewater.debezium.internal;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
 
+import dev.tidewater.PipelineException;
 import java.net.URLDecoder;
 import java.net.URLEncoder;
 import java.util.Arrays;
@@ -22,7 +23,12 @@ public record Knowledge(@Nullable List<String> key, String rows) {
         if (text.isEmpty()) {
             return new Knowledge(null, "");
         }
-        String line = text.substring(0, text.indexOf('\n'));
+        int end = text.indexOf('\n');
+        if (end < 0) {
+            throw new PipelineException("The stored columns were learned by another format than Debezium's. Go on with"
+                    + " that one, or give the pipeline a new name.");
+        }
+        String line = text.substring(0, end);
         List<String> key = line.equals(UNSEEN)
                 ? null
                 : Arrays.stream(line.split(","))
