@@ -3,9 +3,7 @@ package dev.tidewater.spi.engine;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
-import dev.tidewater.Routes;
 import dev.tidewater.RunResult;
-import dev.tidewater.Source;
 import dev.tidewater.internal.engine.Evolution;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.Ledger;
@@ -21,10 +19,8 @@ import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
-import dev.tidewater.spi.TransactionalSink;
 import java.time.Duration;
 import java.util.HashMap;
-import java.util.LinkedHashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -53,8 +49,7 @@ public final class Coordinator implements AutoCloseable {
     private final Submission submission;
     private final Overwrite overwrite;
     private final Evolution evolution;
-    // For a bounded claim, what is left of each split's range.
-    private final Map<String, Assignment> unfinished = new LinkedHashMap<>();
+    private final Unfinished unfinished = new Unfinished();
     private boolean bounded;
     private @Nullable Map<String, Long> ends;
     private @Nullable Survey unusedSurvey;
@@ -79,7 +74,7 @@ public final class Coordinator implements AutoCloseable {
             Optional<Position> stored = ledger.read();
             ledger.checkSideOutputs();
             Survey survey = survey(ledger.resumePoint(stored));
-            requireFit(pipeline, whatIsThereNow, survey.found());
+            Fitness.require(pipeline, whatIsThereNow, survey.found());
             if (isEmptyOverwrite(pipeline, survey)) {
                 overwrite.requireRows();
             }
@@ -195,12 +190,7 @@ public final class Coordinator implements AutoCloseable {
         if (!bounded && !isClaimInForce()) {
             return List.of();
         }
-        return bounded
-                ? unfinished.values().stream()
-                        .map(work -> new Assignment(
-                                work.range(), work.range().to(), work.sourceIdentity(), work.needsOrder()))
-                        .toList()
-                : splits.backlog(ledger.lastStored().source());
+        return bounded ? unfinished.work() : splits.backlog(ledger.lastStored().source());
     }
 
     /**
@@ -224,11 +214,11 @@ public final class Coordinator implements AutoCloseable {
             if (!ranges.isEmpty()) {
                 overtaken = !ledger.commit(results);
             }
-            noteProgress(ranges);
+            unfinished.remove(ranges);
             return;
         }
         overwrite.hold(results);
-        noteProgress(ranges);
+        unfinished.remove(ranges);
         if (!ranges.isEmpty() && isFinished()) {
             overtaken = !ledger.commit(overwrite.complete());
         }
@@ -247,11 +237,7 @@ public final class Coordinator implements AutoCloseable {
     /** Checks that the stored position has reached the end of a bounded claim's work. */
     public void verifyFinished() {
         requireNotOvertaken();
-        unfinished.values().stream().findFirst().ifPresent(left -> {
-            throw new PipelineException("the run should have ended with " + left.split() + " at offset "
-                    + left.range().to() + ", but the stored position is "
-                    + left.range().from());
-        });
+        unfinished.requireEmpty();
     }
 
     /** The position as this coordinator last stored it, by a claim or a commit. */
@@ -331,10 +317,7 @@ public final class Coordinator implements AutoCloseable {
         List<Assignment> work = splits.plan(claimed, found, ends);
         Survey frozen = submission.frozen();
         bounded = frozen != null || found.complete();
-        unfinished.clear();
-        if (bounded) {
-            work.forEach(assignment -> unfinished.put(assignment.split(), assignment));
-        }
+        unfinished.reset(bounded ? work : List.of());
         // No task will report, so this is the overwrite's one commit. If there was work, an earlier claim has made it.
         if (frozen != null && isEmptyOverwrite(pipeline, frozen)) {
             ledger.commit(overwrite.complete());
@@ -351,15 +334,6 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    private void noteProgress(List<SplitRange> ranges) {
-        for (SplitRange range : ranges) {
-            unfinished.computeIfPresent(range.split().id(), (split, left) -> {
-                long from = Math.max(left.range().from(), range.to());
-                return from < left.range().to() ? left.piece(from, left.range().to()) : null;
-            });
-        }
-    }
-
     private Survey survey(Optional<SourcePosition> from) {
         return new Survey(from.orElse(null), splits.discover(from.or(() -> Optional.ofNullable(waitingFrom))));
     }
@@ -367,22 +341,5 @@ public final class Coordinator implements AutoCloseable {
     private static boolean isEmptyOverwrite(Pipeline pipeline, Survey survey) {
         return pipeline.sink().isOverwrite()
                 && survey.found().backlog().stream().allMatch(range -> range.length() == 0);
-    }
-
-    private static void requireFit(Pipeline pipeline, boolean whatIsThereNow, Discovery found) {
-        Source source = pipeline.flow().source();
-        if (source instanceof EngineRows && pipeline.sink() instanceof TransactionalSink) {
-            throw new PipelineException(source + " cannot be read again by offset, which " + pipeline.sink()
-                    + " needs in order to take each row once. Write it to a table, and read that.");
-        }
-        if (source instanceof EngineRows
-                && (pipeline.sink() instanceof Routes || pipeline.deadLetters().isPresent())) {
-            throw new PipelineException(source + " cannot be read again by offset, which routes and dead letters need"
-                    + " in order to take each row once. Write it to a table, and read that.");
-        }
-        if (pipeline.sink().isOverwrite() && !whatIsThereNow && (!found.complete() || source instanceof EngineRows)) {
-            throw new PipelineException("an overwrite commits once, at the end, and " + source
-                    + " has no end. Use run(...) to write what is there now.");
-        }
     }
 }
