@@ -14,6 +14,8 @@ import java.time.Duration;
 import java.time.Instant;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.atomic.AtomicLong;
+import java.util.regex.Pattern;
 import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
@@ -73,6 +75,18 @@ class CleanUpTest {
         set(TableProperties.MAX_SNAPSHOT_AGE_MS, "0");
         set(TableProperties.MIN_SNAPSHOTS_TO_KEEP, "2");
         assertThat(maintenance.expireSnapshots()).isEqualTo(new Expired(2, 2, List.of()));
+    }
+
+    @Test
+    void aSnapshotThatWasCurrentWithinTheRetentionStaysHoweverOldItIs() throws IOException {
+        append(3);
+        long idleAt = source.current();
+        backdateSnapshots(Duration.ofDays(9));
+        maintenance.mergeManifests();
+
+        assertThat(maintenance.expireSnapshots().snapshots()).isEqualTo(2);
+        table.refresh();
+        assertThat(table.snapshot(idleAt)).isNotNull();
     }
 
     @Test
@@ -206,15 +220,16 @@ class CleanUpTest {
         maintenance.compact();
         Path orphan = stray("data/day=1/orphan.parquet");
         Path manifest = stray("metadata/staged-1.avro");
+        Path changes = stray("metadata/staged-2.changes");
         List<Path> kept = List.of(stray("data/notes.txt"), stray("exports/report.parquet"));
         Path young = Files.writeString(root().resolve("data/young.parquet"), "");
 
         UnusedFiles found = maintenance.findOrphans(THREE_DAYS);
-        assertThat(found.locations()).map(CleanUpTest::path).containsExactly(orphan, manifest);
+        assertThat(found.locations()).map(CleanUpTest::path).containsExactly(orphan, manifest, changes);
         assertThat(orphan).exists();
 
         assertThat(maintenance.removeOrphans(THREE_DAYS)).isEqualTo(found);
-        assertThat(List.of(orphan, manifest)).noneMatch(Files::exists);
+        assertThat(List.of(orphan, manifest, changes)).noneMatch(Files::exists);
         assertThat(kept).allMatch(Files::exists);
         assertThat(young).exists();
         assertThatThrownBy(() -> maintenance.removeOrphans(Duration.ofHours(1)))
@@ -284,8 +299,12 @@ class CleanUpTest {
     private void backdateSnapshots(Duration age) throws IOException {
         table.refresh();
         Path file = path(((BaseTable) table).operations().current().metadataFileLocation());
-        long then = System.currentTimeMillis() - age.toMillis();
-        Files.writeString(file, Files.readString(file).replaceAll("\"timestamp-ms\":\\d+", "\"timestamp-ms\":" + then));
+        AtomicLong then = new AtomicLong(System.currentTimeMillis() - age.toMillis());
+        Files.writeString(
+                file,
+                Pattern.compile("\"timestamp-ms\":\\d+")
+                        .matcher(Files.readString(file))
+                        .replaceAll(unused -> "\"timestamp-ms\":" + then.getAndIncrement()));
     }
 
     private void append(int commits) {

@@ -10,8 +10,10 @@ import java.util.concurrent.TimeUnit;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.Collectors;
 import org.apache.iceberg.Snapshot;
+import org.apache.iceberg.SnapshotRef;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.util.SnapshotUtil;
 import org.jspecify.annotations.Nullable;
 
 /** Snapshot expiry. Iceberg decides what the retention of the table, its branches and its tags still keeps. */
@@ -58,12 +60,32 @@ public final class Expiry {
                         0,
                         TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
         long most = MaintenanceProperties.number(properties, MaintenanceProperties.MAX_SNAPSHOTS, 1, Long.MAX_VALUE);
-        long byAge = System.currentTimeMillis() - ageMillis;
+        long since = System.currentTimeMillis() - ageMillis;
+        long byAge = age != null ? since : keepingStateAt(table, since);
         long[] times = table.snapshots().stream()
                 .mapToLong(Snapshot::timestampMillis)
                 .sorted()
                 .toArray();
         return times.length > most ? Math.max(byAge, times[times.length - (int) most]) : byAge;
+    }
+
+    /**
+     * Moves a cutoff back, so that the snapshot which each branch had at that time stays. However old it is, a stream
+     * may have stood at it until the next commit, and needs its files to read that commit's deletes.
+     */
+    private static long keepingStateAt(TableMetadata table, long time) {
+        long cutoff = time;
+        for (SnapshotRef ref : table.refs().values()) {
+            if (ref.isBranch() && table.snapshot(ref.snapshotId()).timestampMillis() > time) {
+                for (Snapshot snapshot : SnapshotUtil.ancestorsOf(ref.snapshotId(), table::snapshot)) {
+                    if (snapshot.timestampMillis() <= time) {
+                        cutoff = Math.min(cutoff, snapshot.timestampMillis());
+                        break;
+                    }
+                }
+            }
+        }
+        return cutoff;
     }
 
     private static Set<Long> ids(TableMetadata table) {

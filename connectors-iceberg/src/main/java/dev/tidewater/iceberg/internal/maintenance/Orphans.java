@@ -29,7 +29,7 @@ import org.apache.iceberg.io.FileInfo;
  */
 public final class Orphans {
     private static final Duration LEAST_AGE = Duration.ofDays(1);
-    private static final Pattern TABLE_FILE = Pattern.compile("[^._].*\\.(parquet|avro|orc|puffin|stats)");
+    private static final Pattern TABLE_FILE = Pattern.compile("[^._].*\\.(parquet|avro|orc|puffin|stats|changes)");
 
     private final OpenTable table;
     private final Set<String> notes = new TreeSet<>();

@@ -32,6 +32,8 @@ final class Swap {
     private final Snapshot start;
     private final List<Group> groups;
     private final CatchUp catchUp;
+    // The last snapshot whose deletes were carried over. A rollback past it revives rows that they have marked.
+    private Snapshot followed;
     private boolean droppedAny;
 
     /** @param start the snapshot whose rows were rewritten */
@@ -39,6 +41,7 @@ final class Swap {
         this.table = table;
         this.layout = layout;
         this.start = start;
+        this.followed = start;
         this.groups = new ArrayList<>(groups);
         this.catchUp = new CatchUp(table, start, groups);
     }
@@ -46,7 +49,7 @@ final class Swap {
     /** Returns whether all groups are in. The new files of the others have been deleted. */
     boolean commit(Tally tally) {
         for (int attempt = 0; attempt < MOST_ATTEMPTS && !groups.isEmpty(); attempt++) {
-            Snapshot head = descendantOfStart(table.refresh());
+            Snapshot head = follow(table.refresh());
             if (head == null) {
                 break;
             }
@@ -64,7 +67,7 @@ final class Swap {
     }
 
     private boolean attempt(Table current, Tally tally) {
-        Snapshot head = descendantOfStart(table.metadata());
+        Snapshot head = follow(table.metadata());
         if (head == null) {
             return false;
         }
@@ -140,10 +143,14 @@ final class Swap {
                 .build();
     }
 
-    private @Nullable Snapshot descendantOfStart(TableMetadata metadata) {
+    /** Moves on to the branch's latest snapshot, or returns null if the branch has been rolled back. */
+    private @Nullable Snapshot follow(TableMetadata metadata) {
         Snapshot head = table.head(metadata);
-        return head != null && OpenTable.leadsTo(SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot), start)
-                ? head
-                : null;
+        if (head == null
+                || !OpenTable.leadsTo(SnapshotUtil.ancestorsOf(head.snapshotId(), metadata::snapshot), followed)) {
+            return null;
+        }
+        followed = head;
+        return head;
     }
 }
