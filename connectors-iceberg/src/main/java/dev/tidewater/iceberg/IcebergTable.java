@@ -91,6 +91,11 @@ public final class IcebergTable implements TableRef, PushDownSource {
         return in(settings.mode().upserting(requireUpsert("softDeletes").withSoftDeletes(column)));
     }
 
+    /** Lets an upsert store null where a change keeps a column's stored value and its key has no row. */
+    public IcebergTable allowIncompleteRows() {
+        return in(settings.mode().upserting(requireUpsert("allowIncompleteRows").withIncompleteRows()));
+    }
+
     @Override
     public Optional<Upsert> upserting() {
         return Optional.ofNullable(settings.mode().upsert());

@@ -13,6 +13,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.local.LocalRestCatalog;
 import dev.tidewater.spi.PositionConflictException;
+import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.value.Schemas;
 import java.io.IOException;
@@ -20,6 +21,7 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.stream.LongStream;
+import org.apache.iceberg.BaseTable;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.Schema;
@@ -53,7 +55,7 @@ class UpsertInterferenceTest extends HookedCatalogTest {
 
     @Test
     void aLargeCommitThatIsOvertakenIsTakenBackWhole() {
-        Run run = start(create(3).orderedBy("version"));
+        Run run = start(create(3).orderedBy("version").allowIncompleteRows());
         commit(run, set(0, "eu", "stored", 0));
         List<List<Object>> changes =
                 LongStream.range(1, 10_001).mapToObj(i -> move(i % 2, "us", i)).toList();
@@ -167,7 +169,7 @@ class UpsertInterferenceTest extends HookedCatalogTest {
     @ParameterizedTest
     @ValueSource(ints = {2, 3})
     void rowsThatOthersDeleteStayDeletedAndLendNoValues(int version) throws IOException {
-        Run run = start(create(version));
+        Run run = start(create(version).allowIncompleteRows());
         commit(run, set(1, "eu", "a", 0), set(2, "eu", "b", 0), set(3, "eu", "c", 0), set(4, "eu", "d", 0));
         DataFile file = Orders.tasks(orders.table).get(0).file();
         orders.deletePositions(file, 0);
@@ -180,6 +182,47 @@ class UpsertInterferenceTest extends HookedCatalogTest {
         commit(run, move(2, "us", 1));
 
         assertThat(rows()).containsExactly(row(1L, "us", null, 1L), row(2L, "us", null, 1L), row(3L, "eu", "c", 0L));
+    }
+
+    @Test
+    void aCompactionDropsTheDeletesThatItCarriedOverIfTheyAreRolledBack() {
+        IcebergTable sink = create(2);
+        Run run = start(sink);
+        commit(run, set(1, "eu", "a", 0), set(2, "eu", "b", 0), set(3, "eu", "c", 0));
+        long planned = commit(run, delete(1, null));
+
+        sink.maintenance()
+                .on(new Meanwhile(() -> {
+                    commit(run, delete(2, null));
+                    duringTheNextCommit(() -> {
+                        orders.table.refresh();
+                        orders.table.manageSnapshots().rollbackTo(planned).commit();
+                    });
+                }))
+                .compact();
+
+        assertThat(rows()).containsExactly(row(2L, "eu", "b", 0L), row(3L, "eu", "c", 0L));
+    }
+
+    @Test
+    void rowsLostToUpsertsAndThenCompactedAndExpiredAreNotTakenForARollback() {
+        IcebergTable sink = create(2);
+        Run run = start(sink);
+        commit(run, set(1, "eu", "a", 0), set(2, "eu", "b", 0), set(3, "us", "c", 0));
+        commit(run, delete(1, null), delete(3, null));
+        run.close();
+        sink.maintenance().compact();
+        Orders.compact(orders);
+        orders.table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).commit();
+        ((BaseTable) orders.table)
+                .operations()
+                .current()
+                .previousFiles()
+                .forEach(old -> orders.table.io().deleteFile(old.file()));
+
+        try (SinkCommitter committer = sink.openCommitter("events", CHANGES)) {
+            assertThat(committer.position().orElseThrow().source().offsets()).containsEntry("events-0", 2000L);
+        }
     }
 
     @Test

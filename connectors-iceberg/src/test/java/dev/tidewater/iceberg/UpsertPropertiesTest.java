@@ -44,7 +44,7 @@ class UpsertPropertiesTest extends HookedCatalogTest {
         ordered = (seed & 2) != 0;
         soft = (seed & 4) != 0;
         try (SourceTable orders = Orders.create(catalog(), "orders", 2 + (seed & 1))) {
-            IcebergTable sink = orders.source().upsert("id");
+            IcebergTable sink = orders.source().upsert("id").allowIncompleteRows();
             sink = ordered ? sink.orderedBy("version") : sink;
             sink = soft ? sink.softDeletes("deleted") : sink;
             Run run = start(sink, "events", Orders.CHANGES);

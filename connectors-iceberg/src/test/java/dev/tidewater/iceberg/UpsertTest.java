@@ -88,7 +88,7 @@ class UpsertTest extends CatalogTest {
 
     @Test
     void anUnchangedColumnKeepsItsValueFromAnEarlierCommitOrTheSameOne() {
-        Run run = start(orders().partitionedBy("region"));
+        Run run = start(orders().partitionedBy("region").allowIncompleteRows());
         commit(run, set(1, "eu", "stored", 0), set(4, "eu", "gone", 0));
         commit(
                 run,
@@ -109,9 +109,27 @@ class UpsertTest extends CatalogTest {
     }
 
     @Test
+    void aValueThatIsKeptFromNoRowFailsTheCommitUnlessALaterChangeSettlesIt() {
+        Run run = start(orders());
+        commit(
+                run,
+                move(1, "us", 1),
+                move(2, "us", 1),
+                move(3, "us", 1),
+                delete(1, null),
+                set(2, "eu", "whole", 2),
+                row(3L, null, "given", 2L, "update", List.of("region")));
+
+        assertThatThrownBy(() -> commit(run, move(4, "us", 1), move(4, "eu", 2), move(2, "us", 3)))
+                .isExactlyInstanceOf(PipelineException.class)
+                .hasMessageContainingAll("events-0, offset 100", "column 'note'", "allowIncompleteRows()");
+        assertThat(rows()).containsExactly(row(2L, "eu", "whole", 2L), row(3L, "us", "given", 2L));
+    }
+
+    @Test
     void aRequiredColumnCanBeKeptOnlyIfThereIsARow() {
         sink().create("id long, region string, note string not null, version long");
-        Run run = start(orders());
+        Run run = start(orders().allowIncompleteRows());
         commit(run, set(1, "eu", "a", 0), move(1, "us", 1));
 
         assertThatThrownBy(() -> commit(run, move(2, "us", 1)))

@@ -3,6 +3,7 @@ package dev.tidewater.spi;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 
 /**
  * The coordinator's connection to a sink whose tasks stage their output, and which makes all of it visible in one
@@ -42,6 +43,9 @@ public interface SinkCommitter extends AutoCloseable {
 
     /** Gives it the place for work beside the run, such as compaction. It comes before the first commit, if at all. */
     default void useBackground(Background background) {}
+
+    /** Names the source's splits before each commit to a route, whose own position has no offsets. */
+    default void noteSourceSplits(Set<String> splits) {}
 
     /** Deletes, as far as it can, output that was never passed to {@link #commit} and never will be. */
     void discard(List<Staged> staged);

@@ -11,6 +11,7 @@ import dev.tidewater.spi.Changes;
 import dev.tidewater.spi.ColumnPicker;
 import dev.tidewater.spi.Encoder;
 import dev.tidewater.spi.Header;
+import dev.tidewater.spi.Upsert;
 import java.util.List;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
@@ -38,12 +39,7 @@ final class ChangeEncoder implements Encoder {
 
     /** The columns that an upsert names, or else the input's own key, which may have none. */
     static List<String> keyColumns(List<String> named, Schema input) {
-        return named.isEmpty()
-                ? input.identifierFieldIds().stream()
-                        .sorted()
-                        .map(input::findColumnName)
-                        .toList()
-                : named;
+        return new Upsert(named, null, null).keysOf(input);
     }
 
     /** The one column that is the key as it stands. */

@@ -21,6 +21,7 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import java.util.function.LongSupplier;
 import java.util.function.Supplier;
 import org.apache.iceberg.PartitionSpec;
@@ -49,6 +50,7 @@ public final class IcebergCommitter implements SinkCommitter {
     private @Nullable Upserter upserter;
     private @Nullable Schema planned;
     private int plannedSpecId;
+    private Set<String> routedSplits = Set.of();
 
     private IcebergCommitter(TableSettings settings, String pipeline, @Nullable Schema rows) {
         this.settings = settings;
@@ -170,6 +172,11 @@ public final class IcebergCommitter implements SinkCommitter {
     }
 
     @Override
+    public void noteSourceSplits(Set<String> splits) {
+        routedSplits = splits;
+    }
+
+    @Override
     public OptionalLong commit(Optional<Position> expected, Position next, List<Staged> staged) {
         try {
             table.refresh();
@@ -191,9 +198,8 @@ public final class IcebergCommitter implements SinkCommitter {
             if (changes.isEmpty()) {
                 return OptionalLong.of(commit(attempts, () -> attempts.commit(files)));
             }
-            Upserter.Offsets offsets = new Upserter.Offsets(
-                    expected.map(before -> before.source().offsets()).orElse(Map.of()),
-                    next.source().offsets());
+            Upserter.Offsets offsets =
+                    new Upserter.Offsets(expected.map(Position::source), next.source(), routedSplits);
             Upserter.Work work = new Upserter.Work(Objects.requireNonNull(upsert), files, changes, offsets);
             return OptionalLong.of(commit(attempts, () -> upsertCommit().commit(attempts, work)));
         } catch (RuntimeException e) {

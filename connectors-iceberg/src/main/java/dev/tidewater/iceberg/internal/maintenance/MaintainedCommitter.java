@@ -10,6 +10,7 @@ import dev.tidewater.spi.Staged;
 import java.util.List;
 import java.util.Optional;
 import java.util.OptionalLong;
+import java.util.Set;
 import org.apache.iceberg.TableMetadata;
 import org.jspecify.annotations.Nullable;
 
@@ -30,6 +31,11 @@ public final class MaintainedCommitter implements SinkCommitter {
     @Override
     public void useBackground(Background ofTheRun) {
         background = ofTheRun;
+    }
+
+    @Override
+    public void noteSourceSplits(Set<String> splits) {
+        committer.noteSourceSplits(splits);
     }
 
     @Override

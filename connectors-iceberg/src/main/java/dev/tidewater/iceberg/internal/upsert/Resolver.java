@@ -1,6 +1,5 @@
 package dev.tidewater.iceberg.internal.upsert;
 
-import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import java.util.BitSet;
@@ -10,7 +9,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.function.LongUnaryOperator;
 import org.jspecify.annotations.Nullable;
-import org.slf4j.LoggerFactory;
 
 /** Applies a commit's changes to the index, one after another. Each that wins deletes the rows of its key. */
 final class Resolver {
@@ -19,8 +17,8 @@ final class Resolver {
     private final Draft draft;
     private final Truncates truncates;
     private final boolean marksDeletes;
+    private final IncompleteRows incomplete;
     private @Nullable Patches patches;
-    private long incompleteRows;
 
     // Of the key that was looked up last: its entry, its rows, and the latest of them with its ordering value.
     private final Entry entry = new Entry();
@@ -31,12 +29,13 @@ final class Resolver {
     /** The values of a patch or a soft delete. */
     private record Partial(List<Column> columns, int row, BitSet keeps) {}
 
-    Resolver(TableIndex index, TableView view, Draft draft, Truncates truncates, boolean marksDeletes) {
+    Resolver(TableIndex index, TableView view, Draft draft, Truncates truncates, UpsertColumns columns) {
         this.index = index;
         this.view = view;
         this.draft = draft;
         this.truncates = truncates;
-        this.marksDeletes = marksDeletes;
+        this.marksDeletes = columns.softDeleteColumn() != null;
+        this.incomplete = new IncompleteRows(view.metadata().schema(), columns.allowsIncompleteRows());
     }
 
     void apply(List<StagedChanges> staged) {
@@ -46,16 +45,9 @@ final class Resolver {
                 view.table().io(),
                 (from, split, block) -> apply(
                         block, split, from, places.computeIfAbsent(from, changes -> draft.places(changes.files))));
+        incomplete.requireNone();
         if (patches != null) {
             patches.write();
-        }
-        if (incompleteRows > 0) {
-            LoggerFactory.getLogger(Resolver.class)
-                    .warn(
-                            "{} changes to table {} keep the stored value of a column, and their keys have no row."
-                                    + " Those columns are null.",
-                            incompleteRows,
-                            view.table().name());
         }
     }
 
@@ -95,6 +87,7 @@ final class Resolver {
     private void set(Slice key, Slice order, long place) {
         if (wins(key, order)) {
             replace(key, place, order);
+            incomplete.remove(key);
         } else {
             draft.deleteRow(place);
         }
@@ -105,18 +98,9 @@ final class Resolver {
             return;
         }
         if (latest == Entry.NOWHERE) {
-            incompleteRows++;
-            partial.keeps.stream()
-                    .mapToObj(view.metadata().schema().columns()::get)
-                    .forEach(column -> {
-                        if (column.isRequired()) {
-                            throw new PipelineException(
-                                    "the change at " + split + ", offset " + offset + ", keeps the stored"
-                                            + " value of the required column '" + column.name()
-                                            + "', and its key has no row. Load"
-                                            + " the row first, or make the column optional.");
-                        }
-                    });
+            incomplete.add(key, partial.keeps, split, offset);
+        } else {
+            incomplete.narrow(key, partial.keeps);
         }
         replaceWithPatch(key, order, partial);
     }
@@ -130,6 +114,7 @@ final class Resolver {
             replaceWithPatch(key, remembered, mark);
         } else if (latest != Entry.NOWHERE || !order.isMissing()) {
             replace(key, Entry.NOWHERE, remembered);
+            incomplete.remove(key);
         }
     }
 

@@ -41,15 +41,14 @@ final class Truncates {
         this.floorKey = "tidewater.upsert.truncated." + owner;
         this.stored = stored;
         this.orderId = orderId;
-        this.sourceSplits = offsets.after().keySet();
+        this.sourceSplits = offsets.splits();
         if (stored.containsKey(splitKey)) {
             splits.add(stored.get(splitKey));
         }
         Matcher last = FLOOR.matcher(stored.getOrDefault(floorKey, NONE));
         if (last.matches()) {
             // Properties outlive a rollback and a reset, after which the pipeline stands before the truncate.
-            long next = offsets.before().getOrDefault(last.group(4), sourceSplits.contains(last.group(4)) ? 0L : -1L);
-            boolean isPassed = next < 0 ? !offsets.before().isEmpty() : next > Long.parseLong(last.group(3));
+            boolean isPassed = offsets.havePassed(last.group(4), Long.parseLong(last.group(3)));
             if (isPassed && Long.parseLong(last.group(1)) == orderId) {
                 floor = Slice.of(HexFormat.of().parseHex(last.group(2)));
             } else {

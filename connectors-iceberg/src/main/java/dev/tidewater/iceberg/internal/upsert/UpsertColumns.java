@@ -26,7 +26,9 @@ public record UpsertColumns(
         Schema stored,
         List<String> keys,
         @Nullable String orderedBy,
-        @Nullable String softDeleteColumn) implements Serializable {
+        @Nullable String softDeleteColumn,
+        boolean allowsIncompleteRows)
+        implements Serializable {
 
     /** Throws a {@link PipelineException} that names a column which cannot play its part. */
     public static UpsertColumns of(Upsert upsert, Schema input) {
@@ -37,7 +39,7 @@ public record UpsertColumns(
         List<String> keys = new ArrayList<>();
         Set<Integer> identifiers = new HashSet<>();
         boolean mayIdentify = true;
-        for (String name : upsert.keys().isEmpty() ? identifierNames(input) : upsert.keys()) {
+        for (String name : keyNames(upsert, input)) {
             int index = find(fields, name, "key");
             NestedField key = fields.get(index);
             if (!identifiers.add(key.fieldId())) {
@@ -60,7 +62,12 @@ public record UpsertColumns(
             fields.add(NestedField.optional(input.highestFieldId() + 1, mark, Types.BooleanType.get()));
         }
         return new UpsertColumns(
-                input, new Schema(fields, mayIdentify ? identifiers : Set.of()), List.copyOf(keys), order, mark);
+                input,
+                new Schema(fields, mayIdentify ? identifiers : Set.of()),
+                List.copyOf(keys),
+                order,
+                mark,
+                upsert.allowsIncompleteRows());
     }
 
     /** The columns that a table gains even if it does not otherwise evolve. */
@@ -82,15 +89,13 @@ public record UpsertColumns(
                 .toList();
     }
 
-    private static List<String> identifierNames(Schema input) {
-        if (input.identifierFieldIds().isEmpty()) {
+    private static List<String> keyNames(Upsert upsert, Schema input) {
+        List<String> names = upsert.keysOf(input);
+        if (names.isEmpty()) {
             throw new PipelineException(
                     "upsert() names no key, and the source has none of its own. Name the columns: upsert(\"id\").");
         }
-        return input.identifierFieldIds().stream()
-                .sorted()
-                .map(input::findColumnName)
-                .toList();
+        return names;
     }
 
     private static int find(List<NestedField> fields, String name, String part) {

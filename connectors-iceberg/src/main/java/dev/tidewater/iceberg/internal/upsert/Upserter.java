@@ -1,8 +1,12 @@
 package dev.tidewater.iceberg.internal.upsert;
 
 import dev.tidewater.iceberg.internal.write.StagedFiles;
+import dev.tidewater.spi.SourcePosition;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
+import java.util.Optional;
+import java.util.Set;
 import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.io.FileIO;
@@ -17,8 +21,37 @@ public final class Upserter implements AutoCloseable {
     private @Nullable Draft unsettled;
     private long unsettledSnapshotId;
 
-    /** The next offset of each of the source's splits, on either side of a commit. */
-    public record Offsets(Map<String, Long> before, Map<String, Long> after) {}
+    /**
+     * Where the source stands on either side of a commit.
+     *
+     * @param routedSplits the source's splits if the table is a route, whose positions have no offsets
+     */
+    public record Offsets(Optional<SourcePosition> before, SourcePosition after, Set<String> routedSplits) {
+        Set<String> splits() {
+            return isRoute() ? routedSplits : after.offsets().keySet();
+        }
+
+        /** Whether an earlier commit's record still lies behind the pipeline, as after a rollback or a reset it does not. */
+        boolean havePassed(String split, long offset) {
+            if (before.isEmpty()) {
+                return false;
+            }
+            if (isRoute()) {
+                return Objects.equals(
+                        before.get().identity().get(SourcePosition.EPOCH),
+                        after.identity().get(SourcePosition.EPOCH));
+            }
+            Map<String, Long> offsets = before.get().offsets();
+            // A split that both lack is finished and forgotten.
+            return offsets.containsKey(split)
+                    ? offsets.get(split) > offset
+                    : !offsets.isEmpty() && !after.offsets().containsKey(split);
+        }
+
+        private boolean isRoute() {
+            return after.hasSideOutputs() && after.offsets().isEmpty();
+        }
+    }
 
     /** The output of a commit's tasks. */
     public record Work(UpsertColumns columns, List<StagedFiles> files, List<StagedChanges> changes, Offsets offsets) {}
@@ -56,7 +89,7 @@ public final class Upserter implements AutoCloseable {
             unsettledSnapshotId = snapshotId;
             try {
                 work.files().forEach(files -> draft.add(files, false));
-                new Resolver(current, view, draft, truncates, columns.softDeleteColumn() != null).apply(work.changes());
+                new Resolver(current, view, draft, truncates, columns).apply(work.changes());
                 return draft.finish(truncates.changedProperties());
             } catch (RuntimeException e) {
                 draft.deleteOwnFiles(view.table().io());
