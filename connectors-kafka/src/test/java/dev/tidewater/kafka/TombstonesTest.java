@@ -64,6 +64,16 @@ class TombstonesTest {
     }
 
     @Test
+    void aTopicThatIsKeyedByOtherFieldsIsUpsertedUntilItHasATombstone() {
+        send("{\"shop\":7}", "{\"id\":1,\"name\":\"a\"}", "{\"shop\":7}", null);
+        Source source = by(json, "id");
+
+        assertThat(Reading.of(source, Reading.range(source, 0, 1)).rows).containsExactly(row(1L, "a", null));
+        assertThatThrownBy(() -> Reading.ofBacklog(source))
+                .hasMessageContainingAll("offset 1", "no value for 'id'", "ignoreTombstones()");
+    }
+
+    @Test
     void aTombstoneWhoseKeyNamesNoRowIsABadRecord() {
         send("{\"other\":1}", null, null, null);
         Source source = by(json, "id");

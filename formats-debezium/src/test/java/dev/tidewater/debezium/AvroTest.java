@@ -45,6 +45,7 @@ class AvroTest {
                             framed(second, NULL, PRESENT, 1, "e", 1, "__debezium_unavailable_value", 5, "u"))
                     .sendBytes(framed(key, 1), framed(second, PRESENT, 1, "\0", 0, "", NULL, 5, "d"))
                     .sendBytes(framed(key, 1), null)
+                    .sendBytes(framed(key, 2), null)
                     .sendBytes(null, framed(second, NULL, NULL, 5, "t"));
             Debezium avro = Debezium.avro(SchemaRegistry.at(registry.url()));
             Format format = Topic.upserting(avro.withSource("ts_ms timestamptz"));
@@ -60,7 +61,7 @@ class AvroTest {
                     .containsExactly(
                             row(1, new BigDecimal("1.01"), day, null, at, "update", List.of("note")),
                             row(1, null, null, null, at, "delete", null),
-                            row(1, null, null, null, null, "delete", null),
+                            row(2, null, null, null, null, "delete", null),
                             row(null, null, null, null, at, "truncate", null));
             assertThat(topic.read(avro.columns("id long, price string")).get(0))
                     .containsExactly(1L, "1.00", "insert", null);

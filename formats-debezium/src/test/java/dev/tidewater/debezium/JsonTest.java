@@ -47,7 +47,6 @@ class JsonTest {
                         row(2L, "b", "insert", null),
                         row(2L, "c", "update", null),
                         row(2L, null, "delete", null),
-                        row(2L, null, "delete", null),
                         row(3L, null, "delete", null),
                         row(null, null, "truncate", null));
     }
@@ -206,7 +205,7 @@ class JsonTest {
         String field = "{'type':'int64','name':'io.debezium.time.MicroTimestamp','field':'until'}";
         topic.send(null, withSchema(field, insert("{'until':9223372036825200000}")));
 
-        assertBad(Debezium.json(), "'until'", "out of range");
+        assertBad(Debezium.json(), "'until'", "out of range", "PostgreSQL's infinity", "columns(...)");
         assertThat(topic.read(Debezium.json().columns("until long")).get(0).get(0))
                 .isEqualTo(9223372036825200000L);
     }
@@ -254,6 +253,19 @@ class JsonTest {
         topic.send("{'id':1}", insert("{'id':1,'n':1}")).send("{'n':1}", insert("{'id':2,'n':1}"));
 
         assertBad(upserting(Debezium.json()), "has the fields [n], and the table's key is [id]");
+    }
+
+    @Test
+    void aTombstoneDeletesOnlyWhereItsDeleteEventIsGone() {
+        topic.send("{'id':1}", insert("{'id':1}"))
+                .send("{'id':1}", "{'op':'d','before':{'id':1},'source':{'lsn':5}}")
+                .send("{'id':1}", null)
+                .send("{'id':2}", "{'op':'d','before':{'id':2},'source':{'lsn':6}}")
+                .send("{'id':3}", null);
+
+        assertThat(topic.read(upserting(Debezium.json().withSource("lsn long"))).subList(1, 4))
+                .containsExactly(
+                        row(1L, 5L, "delete", null), row(2L, 6L, "delete", null), row(3L, null, "delete", null));
     }
 
     @Test

@@ -54,7 +54,7 @@ final class KeyReader {
 
     @Override
     public String toString() {
-        return "(" + Schemas.describe(columns).replace(" not null", "") + ")";
+        return "(" + Schemas.describe(columns) + ")";
     }
 
     private Reading readingOf(Envelope envelope, int first) {

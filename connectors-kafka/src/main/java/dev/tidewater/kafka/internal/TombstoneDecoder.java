@@ -52,7 +52,7 @@ final class TombstoneDecoder implements Decoder {
                 format.values(),
                 format.keyFormat(),
                 new Schema(Arrays.stream(keyIndexes)
-                        .mapToObj(index -> schema.columns().get(index).asRequired())
+                        .mapToObj(index -> schema.columns().get(index).asOptional())
                         .toList()));
     }
 
@@ -96,6 +96,10 @@ final class TombstoneDecoder implements Decoder {
                     "the upsert key is not in the message's key, so a tombstone names no row." + CURE);
         }
         List<Column> key = keyIndexes.length == 0 ? List.of() : readKey(envelope);
+        int lacking = firstLacking(key);
+        if (lacking >= 0) {
+            throw unreadable("it has no value for '" + keys.name(lacking) + "'");
+        }
         copyDecoded();
         int next = 0;
         for (int i = 0; i < columns.size(); i++) {
@@ -131,6 +135,10 @@ final class TombstoneDecoder implements Decoder {
 
     private void checkKey(Envelope envelope) {
         List<Column> key = readKey(envelope);
+        // A key of other fields can delete nothing, so only a tombstone with such a key is bad.
+        if (firstLacking(key) >= 0) {
+            return;
+        }
         for (int i = 0; i < keyIndexes.length; i++) {
             Column column = values.columns().get(keyIndexes[i]);
             if (!column.isNull(decoded) && !isSame(column, decoded, key.get(i))) {
@@ -145,10 +153,23 @@ final class TombstoneDecoder implements Decoder {
         try {
             return keys.read(envelope);
         } catch (BadRecordException e) {
-            throw new BadRecordException("a tombstone deletes by the message's key, which does not give " + keys + ": "
-                    + e.reason() + (e.reason().endsWith(".") ? "" : ".")
-                    + " If keys are written in another way, add .keyFormat(...) to the topic." + CURE);
+            throw unreadable(e.reason());
         }
+    }
+
+    private BadRecordException unreadable(String reason) {
+        return new BadRecordException("a tombstone deletes by the message's key, which does not give " + keys + ": "
+                + reason + (reason.endsWith(".") ? "" : ".")
+                + " If keys are written in another way, add .keyFormat(...) to the topic." + CURE);
+    }
+
+    private static int firstLacking(List<Column> key) {
+        for (int i = 0; i < key.size(); i++) {
+            if (key.get(i).isNull(0)) {
+                return i;
+            }
+        }
+        return -1;
     }
 
     private static boolean isSame(Column column, int row, Column key) {

@@ -11,6 +11,7 @@ import dev.tidewater.spi.Changes.Kind;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.OutgrownSchemaException;
+import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Objects;
@@ -29,6 +30,16 @@ public final class ChangeDecoder implements Decoder {
     private final Placeholder placeholder;
     private final List<Mover> unchanged = new ArrayList<>();
     private long skippedFields;
+    // The last message, if it was a delete.
+    private @Nullable Origin lastDelete;
+
+    private record Origin(String topic, int partition, ByteBuffer key) {
+        static Origin of(Envelope envelope) {
+            ByteBuffer key = Objects.requireNonNull(envelope.key());
+            ByteBuffer copy = ByteBuffer.allocate(key.remaining()).put(key.duplicate());
+            return new Origin(envelope.topic(), envelope.partition(), copy.flip());
+        }
+    }
 
     public ChangeDecoder(Encoding encoding, Options options, Layout layout) {
         this.options = options;
@@ -60,6 +71,7 @@ public final class ChangeDecoder implements Decoder {
     @Override
     public boolean decode(byte[] bytes, int offset, int length, @Nullable Envelope envelope) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
+        lastDelete = null;
         byte op = events.read(bytes, offset, offset + length, envelope);
         if (op == Operations.NONE) {
             return false;
@@ -86,14 +98,22 @@ public final class ChangeDecoder implements Decoder {
             Columns.truncate(columns, row);
             throw e;
         }
+        if (op == Operations.DELETE && hasKey) {
+            lastDelete = Origin.of(Objects.requireNonNull(envelope));
+        }
         skippedFields += op == Operations.TRUNCATE || image == null ? 0 : events.skippedFields();
         return true;
     }
 
-    /** It repeats the delete before it, which compaction may have removed. */
+    /**
+     * It repeats the delete before it, which compaction may have removed. Where that delete is there, it is left out: it
+     * has no ordering value, so it would remove a newer row to which the delete has rightly lost.
+     */
     @Override
     public boolean decodeTombstone(Envelope envelope) {
-        if (!options.tombstones() || columns.isEmpty()) {
+        boolean repeats = lastDelete != null && envelope.key() != null && lastDelete.equals(Origin.of(envelope));
+        lastDelete = null;
+        if (repeats || !options.tombstones() || columns.isEmpty()) {
             return false;
         }
         if (layout.known().key() == null || !checkKey(envelope)) {

@@ -17,6 +17,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Set;
 import java.util.function.BooleanSupplier;
+import java.util.regex.Pattern;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.TypeUtil;
@@ -25,6 +26,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Reads the JSON of one row or key. The JSON decoder does all but the decimals, which it leaves as text. */
 final class JsonRow {
+    // As a connector writes a timestamp's two infinities, with a zone and without.
+    private static final Pattern INFINITY = Pattern.compile("\"-?infinity\"|9223372036825200000|-9223372036832400000");
+
     private final Decoder decoder;
     private final Schema written;
     private List<Mover> movers;
@@ -62,7 +66,15 @@ final class JsonRow {
         from = start;
         to = end;
         decoder.clear();
-        decoder.decode(json, start, end - start);
+        try {
+            decoder.decode(json, start, end - start);
+        } catch (BadRecordException e) {
+            throw INFINITY.matcher(e.reason()).find()
+                    ? new BadRecordException(e.reason() + ". It stands for PostgreSQL's infinity, which no date or"
+                            + " timestamp holds. With columns(...), declare the column as the long or string that the"
+                            + " event has")
+                    : e;
+        }
         return movers;
     }
 
