@@ -169,7 +169,7 @@ class ExistingTableTest extends CatalogTest {
         try (SinkWriter writer = run.writer()) {
             assertThatThrownBy(() -> writer.write(nested))
                     .hasMessageContaining("offset 102: field 'items.element.sku'");
-            assertThatThrownBy(writer::flush).isInstanceOf(BadRecordException.class);
+            assertThat(writer.flush()).as("what it took of the bad batch").isEmpty();
         }
         run.commit(run.stage(Rows.batch(input, List.of(fine))));
 

@@ -23,6 +23,9 @@ public record SourcePosition(Map<String, String> identity, Map<String, Long> off
     /** The entry of the identity that holds {@link #completeThrough()}. A source ignores it. */
     public static final String COMPLETE_THROUGH = "tidewater.complete-through";
 
+    /** The entry of the identity that holds the name from which an operator moved the position. A source ignores it. */
+    public static final String FORMER_NAME = "tidewater.former-name";
+
     /** Keeps sorted copies. */
     public SourcePosition {
         identity = Collections.unmodifiableMap(new TreeMap<>(identity));

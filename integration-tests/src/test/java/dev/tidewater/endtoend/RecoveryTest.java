@@ -119,6 +119,21 @@ class RecoveryTest {
     }
 
     @Test
+    void aRollbackToBeforeARenameDoublesNothing() {
+        long before = engine.run(clicks).snapshotId().orElseThrow();
+        PipelinePosition.of(clicks).renameTo("views");
+        produce(broker, 10, 20);
+        engine.run(pipeline("views", source(broker)));
+
+        try (CatalogConnection connection = lake.open()) {
+            connection.table("db.clicks").manageSnapshots().rollbackTo(before).commit();
+        }
+        engine.run(pipeline("views", source(broker)));
+
+        assertThat(ids()).isEqualTo(upTo(20));
+    }
+
+    @Test
     void aPipelineMovesToAnotherClusterWhoseOffsetsDiffer() {
         engine.run(clicks);
         try (LocalKafka other = LocalKafka.start()) {

@@ -129,7 +129,8 @@ public final class PositionEditor {
                 return true;
             });
         }
-        store(name, taken, source, "a rename");
+        SourcePosition moved = source.with(Map.of(SourcePosition.FORMER_NAME, pipeline.name()), Map.of());
+        store(name, taken, moved, "a rename");
     }
 
     private List<Side> sideTables(SourcePosition stored) {
