@@ -116,6 +116,35 @@ class RoutesTest {
     }
 
     @Test
+    void aRouteRemembersATruncateAndDropsTheOlderRowsThatComeLate() {
+        MemorySource changes = MemorySource.of(Schemas.parse("id long, type string, lsn long, _change string"));
+        Pipeline pipeline = Pipeline.named("p")
+                .read(changes)
+                .write(routes.eachTable(table -> table.upsert("id").orderedBy("lsn")));
+        changes.append("in-0", 1L, "t", 1L, "insert");
+        changes.append("in-0", null, "t", 5L, "truncate");
+        run(pipeline);
+        changes.append("in-1", 2L, "t", 4L, "insert");
+        changes.append("in-1", 3L, "t", 6L, "insert");
+
+        run(pipeline);
+
+        assertThat(ids("db.t")).containsExactly(3L);
+    }
+
+    @Test
+    void aRouteRefusesATruncateWithoutAnOrderIfItsTopicHasOtherPartitions() {
+        MemorySource changes = MemorySource.of(Schemas.parse("id long, type string, _change string"));
+        Pipeline pipeline = Pipeline.named("p").read(changes).write(routes.eachTable(table -> table.upsert("id")));
+        changes.append("in-0", 1L, "t", "insert");
+        changes.append("in-1", 1L, "other", "insert");
+        run(pipeline);
+        changes.append("in-0", null, "t", "truncate");
+
+        assertThatThrownBy(() -> run(pipeline)).hasMessageContaining("in-0, offset 1, has no ordering value");
+    }
+
+    @Test
     void aRouteThatUpsertsDoesNotGoBackToRowsThatAreReadAgain() {
         MemorySource changes = MemorySource.of(Schemas.parse("id long, type string, v string"));
         Routes upserting = routes.eachTable(table -> table.upsert("id"));

@@ -88,6 +88,7 @@ final class SideTable implements AutoCloseable {
             throw new PipelineException(side.sink() + " was dropped and created again while the pipeline was writing to"
                     + " it. Start the pipeline again to go on with the new table.");
         }
+        committer.noteSourceSplits(anchor.position().source().offsets().keySet());
         Attempt refused = null;
         while (true) {
             if (unsettled == null) {
