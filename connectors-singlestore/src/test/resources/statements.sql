@@ -13,6 +13,8 @@ DELETE FROM `golden`.`_tidewater_positions` WHERE table_id = '*' AND destination
 DELETE FROM `golden`.`t`
 DELETE FROM `golden`.`t` WHERE (LEFT(CAST(`name` AS BINARY), 1) = UNHEX('61') OR `version` IS NOT NULL AND (`version` IS NULL OR `version` NOT IN (2)))
 DELETE t FROM `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 1
+DELETE t FROM `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` WHERE s.`_tidewater_step` = 1 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
+DELETE t FROM `golden`.`t` t WHERE (t.`version` IS NULL OR t.`version` <= (SELECT MAX(s.`version`) FROM `golden`.`_tidewater_changes` s))
 DROP DATABASE `golden`
 DROP TABLE IF EXISTS `golden`.`_tidewater_stage_*`
 DROP TABLE `golden`.`t`
@@ -48,7 +50,10 @@ START TRANSACTION
 UPDATE `golden`.`_tidewater_positions` SET destination = '*', progress = '*', holders = '*' WHERE table_id = '*' AND pipeline_id = '*'
 UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`gone` = 1 WHERE s.`_tidewater_step` = 1 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
 UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`seen` = s.`seen` WHERE s.`_tidewater_step` = 0
+UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`seen` = s.`seen` WHERE s.`_tidewater_step` = 0 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
 UPDATE `golden`.`t` t JOIN `golden`.`_tidewater_changes` s ON t.`id` = s.`id` SET t.`version` = s.`version`, t.`seen` = s.`seen`, t.`gone` = 0 WHERE s.`_tidewater_step` = 0 AND (t.`version` IS NULL OR t.`version` <= s.`version`)
+UPDATE `golden`.`t` t SET t.`gone` = 1
+UPDATE `golden`.`t` t SET t.`gone` = 1, t.`version` = (SELECT MAX(s.`version`) FROM `golden`.`_tidewater_changes` s) WHERE (t.`version` IS NULL OR t.`version` <= (SELECT MAX(s.`version`) FROM `golden`.`_tidewater_changes` s))
 USE `golden`
 set autocommit=true
 set sql_select_limit=18446744073709551615,sql_mode='STRICT_ALL_TABLES,ONLY_FULL_GROUP_BY'

@@ -124,6 +124,11 @@ public sealed class SingleStoreTable implements TableRef, PushDownSource {
         return with(requireUpsert("softDeletes").withSoftDeletes(column));
     }
 
+    /** Lets an upsert store a column's default where a change keeps its stored value and its key has no row. */
+    public SingleStoreTable allowIncompleteRows() {
+        return with(requireUpsert("allowIncompleteRows").withIncompleteRows());
+    }
+
     /** Adds the columns that the table lacks. It changes no column's type, which a columnstore does not allow. */
     @Override
     public SingleStoreTable evolving() {

@@ -64,10 +64,13 @@ class StatementsTest {
         MemorySource changes = source(
                 COLUMNS + ", _change string, _unchanged list<string>",
                 row(0L, null, null, null, null, "truncate", null),
+                row(0L, 1, null, null, null, "truncate", null),
                 row(1L, 2, null, null, null, "update", List.of("name", "photo")),
                 row(2L, 2, null, null, null, "delete", null));
-        write("hard", changes, table.upsert("id"));
-        write("soft", changes, table.upsert("id").orderedBy("version").softDeletes("gone"));
+        SingleStoreTable byId = table.upsert("id").allowIncompleteRows();
+        write("hard", changes, byId);
+        write("ordered", changes, byId.orderedBy("version"));
+        write("soft", changes, byId.orderedBy("version").softDeletes("gone"));
 
         read(Pipeline.named("ranges")
                 .read(table)

@@ -44,7 +44,7 @@ class UpsertTest {
     @Property(seed = "1", tries = 16, shrinking = ShrinkingMode.OFF)
     void changesEndAsIfAppliedOneByOne(@ForAll long seed, @ForAll boolean ordered, @ForAll boolean soft) {
         String table = newName();
-        SingleStoreTable plain = STORE.table(table).upsert("id");
+        SingleStoreTable plain = STORE.table(table).upsert("id").allowIncompleteRows();
         SingleStoreTable sink = ordered ? plain.orderedBy("version") : plain;
         Random random = new Random(seed);
         MemorySource source = source(CHANGES);
@@ -59,8 +59,12 @@ class UpsertTest {
                 Stored old = model.get(id);
                 boolean outranked = ordered && old != null && old.version > version;
                 if (dice == 0) {
-                    source.append("in", null, null, null, null, "truncate", null);
-                    model.clear();
+                    boolean bare = !ordered || random.nextInt(3) == 0;
+                    source.append("in", null, bare ? null : version, null, null, "truncate", null);
+                    model.replaceAll((key, row) -> bare || row.version <= version
+                            ? new Stored(bare ? row.version : version, row.a, row.b, true)
+                            : row);
+                    model.values().removeIf(row -> row.gone && !soft);
                 } else if (dice < 40) {
                     boolean bare = dice < 15 || (ordered && old == null);
                     source.append("in", id, bare ? null : version, null, null, "delete", null);
@@ -95,6 +99,36 @@ class UpsertTest {
                             .map(row -> row.getKey() + "|" + row.getValue().text(soft))
                             .toList());
         }
+    }
+
+    @Test
+    void aValueThatIsKeptFromNoRowFailsTheCommitUnlessALaterChangeSettlesIt() {
+        String table = newName();
+        MemorySource source = source(
+                CHANGES,
+                row(1, 1, null, "b", "update", List.of("a")),
+                row(1, null, null, null, "delete", null),
+                row(2, 1, "a", "b", "insert", null),
+                row(2, 2, null, "c", "update", List.of("a")));
+        copy(source, STORE.table(table).upsert("id"));
+        source.append("in", 3, 1, null, "b", "update", List.of("a"));
+
+        assertThatThrownBy(() -> copy(source, STORE.table(table).upsert("id")))
+                .hasMessageContainingAll("column 'a', and its key has no row", "allowIncompleteRows()");
+        assertThat(rowsOf(table)).containsExactly("2|2|a|c");
+    }
+
+    @Test
+    void aTruncateIsRefusedWhereOtherSplitsCouldLoseNewerRows() {
+        String table = newName();
+        MemorySource source = source(CHANGES);
+        source.append("t-0", 1, 5, "a", "b", "insert", null);
+        copy(source, STORE.table(table).upsert("id"));
+        source.append("t-1", null, 4, null, null, "truncate", null);
+
+        assertThatThrownBy(() -> copy(source, STORE.table(table).upsert("id")))
+                .hasMessageContaining("the truncate at t-1, offset 0, cannot be put in order");
+        assertThat(rowsOf(table)).containsExactly("1|5|a|b");
     }
 
     @Test

@@ -2,6 +2,7 @@ package dev.tidewater.singlestore.internal.write;
 
 import dev.tidewater.column.Batch;
 import dev.tidewater.spi.PositionConflictException;
+import java.util.Set;
 
 /** The rows of one task since its last commit, on their way into a transaction. */
 interface Rows extends AutoCloseable {
@@ -31,5 +32,8 @@ interface Rows extends AutoCloseable {
          * @throws PositionConflictException if a later claim has fenced the task
          */
         void lock();
+
+        /** The splits that the position knows of, once it is locked. */
+        Set<String> splits();
     }
 }

@@ -9,10 +9,12 @@ import dev.tidewater.spi.TransactionalWriter;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.Upsert;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
+import java.util.Set;
 import java.util.UUID;
 import java.util.function.LongSupplier;
 import org.jspecify.annotations.Nullable;
@@ -111,6 +113,14 @@ final class TaskWriter implements TransactionalWriter, Rows.Transaction {
         if (locked == null) {
             locked = lockOwn(positions);
         }
+    }
+
+    @Override
+    public Set<String> splits() {
+        Positions.Entry stored = Objects.requireNonNull(locked);
+        Set<String> splits = new HashSet<>(stored.holders().keySet());
+        splits.addAll(stored.position().source().offsets().keySet());
+        return splits;
     }
 
     @Override

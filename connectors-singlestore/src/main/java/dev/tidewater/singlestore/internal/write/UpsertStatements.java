@@ -54,14 +54,14 @@ final class UpsertStatements {
         return "DELETE FROM " + stage.sql();
     }
 
-    /** Applies the changes of one step, all of which have this effect. */
+    /** Applies the changes of one step, all of which have this effect. If they set rows, the last statement inserts. */
     List<String> apply(Change.Effect effect, int step) {
         String ofStep = " WHERE s." + Sql.name(STEP) + " = " + step;
         String sameKey = keys.stream()
                 .mapToObj(key -> stored(key) + " = " + staged(key))
                 .collect(Collectors.joining(" AND ", " ON ", ""));
         String joined = table + " t JOIN " + stage.sql() + " s" + sameKey;
-        String where = ofStep + (effect.ordered() ? " AND " + isNotOutranked() : "");
+        String where = ofStep + (effect.ordered() ? " AND " + isNotOutranked(staged(orderField)) : "");
         if (effect.action() == Change.Action.DELETE) {
             return List.of("DELETE t FROM " + joined + where);
         }
@@ -88,18 +88,29 @@ final class UpsertStatements {
         return statements;
     }
 
+    /** Applies a truncate. If it has an ordering value, it is the only staged change. */
+    String truncate(boolean ordered) {
+        String order = ordered ? "(SELECT MAX(" + staged(orderField) + ") FROM " + stage.sql() + " s)" : "";
+        String where = ordered ? " WHERE " + isNotOutranked(order) : "";
+        if (softDeleteColumn == null) {
+            return ordered ? "DELETE t FROM " + table + " t" + where : "DELETE FROM " + table;
+        }
+        return "UPDATE " + table + " t SET t." + Sql.name(softDeleteColumn) + " = 1"
+                + (ordered && !keys.get(orderField) ? ", " + stored(orderField) + " = " + order : "") + where;
+    }
+
     private String insert(int[] given) {
         return "INSERT INTO " + table + " (" + list(given, this::name)
                 + (softDeleteColumn == null ? "" : ", " + Sql.name(softDeleteColumn)) + ") SELECT "
                 + list(given, this::staged) + (softDeleteColumn == null ? "" : ", 0");
     }
 
-    private String isNotOutranked() {
+    private String isNotOutranked(String order) {
         UnaryOperator<String> compared = plan.fields().get(orderField).column().kind() == StoredColumn.Kind.TEXT
                 ? Sql::bytesOf
                 : UnaryOperator.identity();
         return "(" + stored(orderField) + " IS NULL OR " + compared.apply(stored(orderField)) + " <= "
-                + compared.apply(staged(orderField)) + ")";
+                + compared.apply(order) + ")";
     }
 
     private static String list(int[] fields, IntFunction<String> spelling) {
