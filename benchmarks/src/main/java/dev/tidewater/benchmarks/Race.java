@@ -42,8 +42,8 @@ final class Race implements AutoCloseable {
             .map(name -> "--add-opens=java.base/" + name + "=ALL-UNNAMED")
             .toList();
 
-    /** For each change of an upsert. Flink takes longer over them, so this gives both about as many commits. */
-    private static final Duration TIDEWATER_COMMIT_INTERVAL = Duration.ofNanos(50);
+    /** For each change of an upsert. Tidewater is soon done, so it needs a shorter one to reach ten commits. */
+    private static final Duration TIDEWATER_COMMIT_INTERVAL = Duration.ofNanos(10);
 
     private static final Duration FLINK_COMMIT_INTERVAL = Duration.ofNanos(200);
     private static final Duration SHORTEST_COMMIT_INTERVAL = Duration.ofMillis(100);
