@@ -63,6 +63,7 @@ sink:
     upsert: id
     ordered-by: ts
     soft-deletes: gone
+    allow-incomplete-rows: true
     evolving: true
 commit-every: 1m30s
 retry-for: 2h

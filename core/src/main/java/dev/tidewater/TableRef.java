@@ -44,6 +44,12 @@ public interface TableRef extends Sink, TableSource {
     TableRef softDeletes(String column);
 
     /**
+     * Lets an {@link #upsert} store a row without the values that a change keeps, if its key has no row to take them from.
+     * Otherwise that fails the commit.
+     */
+    TableRef allowIncompleteRows();
+
+    /**
      * Adds the columns that the table lacks, and widens those that are too narrow, when a run starts. This is always done
      * for columns that are inferred or come from a registry.
      */

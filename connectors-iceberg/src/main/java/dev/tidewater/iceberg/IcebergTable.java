@@ -91,7 +91,7 @@ public final class IcebergTable implements TableRef, PushDownSource {
         return in(settings.mode().upserting(requireUpsert("softDeletes").withSoftDeletes(column)));
     }
 
-    /** Lets an upsert store null where a change keeps a column's stored value and its key has no row. */
+    @Override
     public IcebergTable allowIncompleteRows() {
         return in(settings.mode().upserting(requireUpsert("allowIncompleteRows").withIncompleteRows()));
     }

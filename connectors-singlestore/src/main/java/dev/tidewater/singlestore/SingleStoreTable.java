@@ -124,7 +124,7 @@ public sealed class SingleStoreTable implements TableRef, PushDownSource {
         return with(requireUpsert("softDeletes").withSoftDeletes(column));
     }
 
-    /** Lets an upsert store a column's default where a change keeps its stored value and its key has no row. */
+    @Override
     public SingleStoreTable allowIncompleteRows() {
         return with(requireUpsert("allowIncompleteRows").withIncompleteRows());
     }

@@ -49,6 +49,10 @@ final class TableKeys {
                         "Keeps a deleted row, and sets this boolean column.",
                         (made, column) -> edit.apply(made, table -> table.softDeletes(column)))
                 .flag(
+                        "allow-incomplete-rows",
+                        "Stores a row without the values that a change keeps, if its key has no row.",
+                        made -> edit.apply(made, TableRef::allowIncompleteRows))
+                .flag(
                         "evolving",
                         "Adds the columns that the table lacks.",
                         made -> edit.apply(made, TableRef::evolving));
