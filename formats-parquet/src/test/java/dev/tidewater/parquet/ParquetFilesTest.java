@@ -37,6 +37,7 @@ import org.apache.parquet.format.Float16Type;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.Type;
+import org.apache.parquet.format.UUIDType;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -148,6 +149,13 @@ class ParquetFilesTest {
     void aTimeOutsideTheDayIsABadRecord() throws Exception {
         Input file = duck("SELECT TIME '24:00:00' AS t", "");
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContainingAll("row 1", "'t'", "no time of day");
+    }
+
+    @Test
+    void aUuidOfAnotherLengthIsRefused() throws IOException {
+        Input file = fixed(new byte[] {1, 2})
+                .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.UUID(new UUIDType())));
+        assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("not of 16 bytes");
     }
 
     @Test

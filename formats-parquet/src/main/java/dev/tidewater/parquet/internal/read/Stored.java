@@ -35,7 +35,7 @@ record Stored(Type type, long nanosPerUnit, boolean unsigned) {
             return switch (logical.getSetField()) {
                 case STRING, ENUM, JSON -> new Stored(Types.StringType.get());
                 case DATE -> new Stored(Types.DateType.get());
-                case UUID -> new Stored(Types.UUIDType.get());
+                case UUID -> uuid(element);
                 case FLOAT16 -> new Stored(Types.FloatType.get());
                 case DECIMAL -> decimal(element, logical.getDECIMAL().precision, logical.getDECIMAL().scale);
                 case TIME -> new Stored(Types.TimeType.get(), nanos(logical.getTIME().unit), false);
@@ -77,6 +77,13 @@ record Stored(Type type, long nanosPerUnit, boolean unsigned) {
             case BYTE_ARRAY -> new Stored(Types.BinaryType.get());
             case FIXED_LEN_BYTE_ARRAY -> new Stored(Types.FixedType.ofLength(element.type_length));
         };
+    }
+
+    private static Stored uuid(SchemaElement element) {
+        if (!plain(element).type().equals(Types.FixedType.ofLength(16))) {
+            throw unsupported(element, "a UUID that is not of 16 bytes");
+        }
+        return new Stored(Types.UUIDType.get());
     }
 
     private static Stored unsigned(int bits) {
