@@ -43,13 +43,13 @@ public final class NewTable {
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
         properties.put(MaintenanceProperties.ENABLED, "true");
-        properties.put(TableProperties.MAX_SNAPSHOT_AGE_MS, Long.toString(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT));
         putCatalogProperties(settings, CatalogProperties.TABLE_DEFAULT_PREFIX);
         if (needsVersion3(schema)) {
             properties.put(TableProperties.FORMAT_VERSION, "3");
         }
         properties.putAll(settings.properties());
         putCatalogProperties(settings, CatalogProperties.TABLE_OVERRIDE_PREFIX);
+        MaintenanceProperties.addRetention(properties);
         for (String key : List.of(TableProperties.WRITE_DATA_LOCATION, TableProperties.WRITE_METADATA_LOCATION)) {
             properties.computeIfPresent(
                     key, (unused, path) -> settings.catalog().absolute(path));

@@ -16,9 +16,19 @@ public final class MaintenanceProperties {
     static final long INTERVAL_MS_DEFAULT = 60_000;
     static final String MAX_SNAPSHOTS = "tidewater.maintenance.max-snapshots";
 
+    // About 3 MB of metadata, which every commit writes again, and a day of commits at the default interval.
+    private static final String MAX_SNAPSHOTS_OF_NEW_TABLES = "3000";
     private static final String PREFIX = "tidewater.maintenance.";
 
     private MaintenanceProperties() {}
+
+    /** Gives a new table Iceberg's retention and a ceiling, unless the user has chosen an age. */
+    public static void addRetention(Map<String, String> properties) {
+        String age = Long.toString(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
+        if (properties.putIfAbsent(TableProperties.MAX_SNAPSHOT_AGE_MS, age) == null) {
+            properties.putIfAbsent(MAX_SNAPSHOTS, MAX_SNAPSHOTS_OF_NEW_TABLES);
+        }
+    }
 
     /** Refuses a property that is misspelt or cannot be read. */
     public static void check(Map<String, String> properties) {
