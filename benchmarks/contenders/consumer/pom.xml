@@ -12,10 +12,6 @@
   <artifactId>tidewater-contender-consumer</artifactId>
   <name>Contender: plain consumers</name>
 
-  <properties>
-    <protobuf.version>4.36.2</protobuf.version>
-  </properties>
-
   <dependencies>
     <dependency>
       <groupId>org.apache.kafka</groupId>
@@ -79,28 +75,6 @@
       <plugin>
         <groupId>io.github.ascopes</groupId>
         <artifactId>protobuf-maven-plugin</artifactId>
-        <version>3.10.3</version>
-        <configuration>
-          <protocVersion>${protobuf.version}</protocVersion>
-          <sourceDirectories>
-            <sourceDirectory>${project.basedir}/../../src/main/resources</sourceDirectory>
-          </sourceDirectories>
-          <ignoreProjectDependencies>true</ignoreProjectDependencies>
-          <importDependencies>
-            <importDependency>
-              <groupId>com.google.protobuf</groupId>
-              <artifactId>protobuf-java</artifactId>
-              <version>${protobuf.version}</version>
-            </importDependency>
-          </importDependencies>
-        </configuration>
-        <executions>
-          <execution>
-            <goals>
-              <goal>generate</goal>
-            </goals>
-          </execution>
-        </executions>
       </plugin>
     </plugins>
   </build>

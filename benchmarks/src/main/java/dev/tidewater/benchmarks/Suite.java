@@ -51,7 +51,7 @@ record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMes
                     "formats",
                     List.of(
                             new Lineup(Job.AVRO_TO_ICEBERG, List.of(TIDEWATER, FLINK, SPARK)),
-                            new Lineup(Job.PROTOBUF_TO_ICEBERG, List.of(TIDEWATER, LOOP)),
+                            new Lineup(Job.PROTOBUF_TO_ICEBERG, List.of(TIDEWATER, LOOP, FLINK)),
                             new Lineup(Job.INFERRED_JSON, List.of(PLAIN, TIDEWATER)),
                             new Lineup(Job.DEAD_LETTERS, List.of(PLAIN, TIDEWATER)),
                             new Lineup(Job.ROUTES, List.of(TIDEWATER))),

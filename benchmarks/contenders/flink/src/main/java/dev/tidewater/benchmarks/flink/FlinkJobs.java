@@ -1,5 +1,7 @@
 package dev.tidewater.benchmarks.flink;
 
+import org.apache.flink.table.types.AbstractDataType;
+import java.util.stream.Collectors;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.List;
 import java.util.Map;
@@ -17,6 +19,8 @@ public final class FlinkJobs {
     private static final Map<String, String> JSON =
             Map.of("format", "json", "json.timestamp-format.standard", "ISO-8601");
     private static final Map<String, String> AVRO = Map.of("format", "avro", "avro.timestamp_mapping.legacy", "false");
+    private static final Map<String, String> PROTOBUF =
+            Map.of("format", "protobuf", "protobuf.message-class-name", "dev.tidewater.benchmarks.consumer.Event");
     private static final Map<String, String> RAW = Map.of("format", "raw");
 
     private final Workload workload;
@@ -42,8 +46,19 @@ public final class FlinkJobs {
                 yield "INSERT INTO " + TABLE + " SELECT * FROM messages";
             }
             case AVRO_TO_ICEBERG -> {
-                declareSource(inMillis(openTable()), AVRO);
+                // Flink derives the messages' Avro schema from the columns, so these must have their precision.
+                declareSource(withTime(openTable(), DataTypes.TIMESTAMP_LTZ(3)), AVRO);
                 yield "INSERT INTO " + TABLE + " SELECT * FROM messages";
+            }
+            case PROTOBUF_TO_ICEBERG -> {
+                Schema table = openTable();
+                declareSource(withTime(table, DataTypes.of("ROW<`seconds` BIGINT, nanos INT>")), PROTOBUF);
+                String columns = table.getColumns().stream()
+                        .map(column -> column.getName().equals("ts")
+                                ? "TO_TIMESTAMP_LTZ(ts.`seconds` * 1000 + ts.nanos / 1000000, 3)"
+                                : column.getName())
+                        .collect(Collectors.joining(", "));
+                yield "INSERT INTO " + TABLE + " SELECT " + columns + " FROM messages";
             }
             case ICEBERG_TO_KAFKA -> {
                 declareSink(openTable(), JSON);
@@ -72,12 +87,11 @@ public final class FlinkJobs {
                 .build();
     }
 
-    /** Flink derives the messages' Avro schema from the columns, so these must have the messages' precision. */
-    private static Schema inMillis(Schema table) {
+    private static Schema withTime(Schema table, AbstractDataType<?> type) {
         Schema.Builder messages = Schema.newBuilder();
         for (Schema.UnresolvedColumn column : table.getColumns()) {
             if (column.getName().equals("ts")) {
-                messages.column("ts", DataTypes.TIMESTAMP_LTZ(3));
+                messages.column("ts", type);
             } else {
                 messages.fromColumns(List.of(column));
             }
