@@ -27,6 +27,9 @@ record Contender(String name, String module, String mainClass, Output output) {
     static final Contender SCAN = new Contender("scan", "consumer", "FullScan", Output.NONE);
     static final Contender CLI = new Contender("cli", "cli", "dev.tidewater.cli.Main", Output.OWN_TABLE);
 
+    /** The command line as its launcher starts it: the first run saves its classes, and later ones map them. */
+    static final Contender CACHED_CLI = new Contender("cached-cli", "cli", CLI.mainClass, Output.OWN_TABLE);
+
     /** Tidewater on declared JSON without a bad message, as the measure of another job. */
     static final Contender PLAIN = new Contender("plain", "tidewater", "EmbeddedJobs", Output.OWN_TABLE);
 
@@ -55,13 +58,15 @@ record Contender(String name, String module, String mainClass, Output output) {
 
     JavaProcess.Command command(Path benchmarksHome, Workload workload) throws IOException {
         Path target = benchmarksHome.resolve(Path.of("contenders", module, "target"));
-        String classPath = target.resolve("classes")
-                + File.pathSeparator
-                + Files.readString(target.resolve("classpath.txt")).strip();
-        if (equals(CLI)) {
-            return JavaProcess.of(mainClass, classPath)
+        String libraries = Files.readString(target.resolve("classpath.txt")).strip();
+        if (module.equals(CLI.module)) {
+            JavaProcess.Command cli = JavaProcess.of(mainClass, libraries)
                     .arguments("run", PipelineFile.write(workload).toString(), "--once");
+            Path archive = benchmarksHome.resolve("target/scratch/cli.jsa");
+            String use = Files.exists(archive) ? "-XX:SharedArchiveFile=" : "-XX:ArchiveClassesAtExit=";
+            return equals(CACHED_CLI) ? cli.flags(use + archive) : cli;
         }
+        String classPath = target.resolve("classes") + File.pathSeparator + libraries;
         return JavaProcess.of("dev.tidewater.benchmarks." + module.replace("-", "") + "." + mainClass, classPath)
                 .arguments(workload.toArguments());
     }

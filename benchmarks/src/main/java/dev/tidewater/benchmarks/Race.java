@@ -157,7 +157,7 @@ final class Race implements AutoCloseable {
 
     private LocalSingleStore singleStore() {
         if (singleStore == null) {
-            singleStore = LocalSingleStore.start();
+            singleStore = LocalSingleStore.startForThroughput();
         }
         return singleStore;
     }

@@ -1,5 +1,6 @@
 package dev.tidewater.benchmarks;
 
+import static dev.tidewater.benchmarks.Contender.CACHED_CLI;
 import static dev.tidewater.benchmarks.Contender.CLI;
 import static dev.tidewater.benchmarks.Contender.CONNECT;
 import static dev.tidewater.benchmarks.Contender.FETCH;
@@ -62,7 +63,7 @@ record Suite(String name, List<Lineup> lineups, List<Shape> shapes, long mostMes
                     List.of(new Lineup(Job.UPSERT, List.of(TIDEWATER, FLINK))),
                     Shapes.named("compact", "narrow", "events"),
                     Long.MAX_VALUE),
-            ingesting("cli", TIDEWATER, CLI, FLINK));
+            ingesting("cli", TIDEWATER, CLI, CACHED_CLI, FLINK));
 
     /** A job, and contenders that are compared with the first of them. */
     record Lineup(Job job, List<Contender> contenders) {

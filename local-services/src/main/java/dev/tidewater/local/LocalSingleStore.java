@@ -38,7 +38,7 @@ public final class LocalSingleStore implements AutoCloseable {
     private final int port = Loopback.freePort();
     private final Process server;
 
-    private LocalSingleStore() throws IOException {
+    private LocalSingleStore(String... sizes) throws IOException {
         Path home = MariaDb.home();
         Files.createDirectory(directory.resolve("data"));
         createSystemTables(home);
@@ -54,16 +54,25 @@ public final class LocalSingleStore implements AutoCloseable {
                 "--skip-name-resolve",
                 "--skip-ssl",
                 "--init-file=" + users,
-                "--innodb-buffer-pool-size=256M",
                 "--character-set-server=utf8mb4",
                 "--transaction-isolation=READ-COMMITTED"));
+        command.addAll(List.of(sizes));
         server = logged(command).start();
     }
 
     /** Starts a server with no databases, and waits until it answers. */
     public static LocalSingleStore start() {
+        return startWith("--innodb-buffer-pool-size=256M");
+    }
+
+    /** Starts one with room for a benchmark's rows, so that a load does not wait for pages to be written out. */
+    public static LocalSingleStore startForThroughput() {
+        return startWith("--innodb-buffer-pool-size=2G", "--innodb-log-file-size=2G");
+    }
+
+    private static LocalSingleStore startWith(String... sizes) {
         try {
-            LocalSingleStore started = new LocalSingleStore();
+            LocalSingleStore started = new LocalSingleStore(sizes);
             started.awaitReady();
             return started;
         } catch (IOException e) {
