@@ -85,7 +85,7 @@
     <dependency>
       <groupId>org.apache.flink</groupId>
       <artifactId>flink-protobuf</artifactId>
-      <version>${flink.version}</version>
+      <version>2.2.0</version>
     </dependency>
     <dependency>
       <groupId>com.google.protobuf</groupId>

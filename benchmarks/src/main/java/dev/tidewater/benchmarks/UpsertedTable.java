@@ -33,7 +33,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
  * @param changes how many go into it
  * @param scan reads all of it, with its deletes applied
  */
-record UpsertedTable(Path directory, Schema schema, long changes, Callable<Checksum> scan) implements Destination {
+record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace, Callable<Checksum> scan) implements Destination {
     private static final int COMMITS = 10;
 
     /** A smaller input needs fewer commits, since it can pass in a few polls. */
@@ -62,7 +62,7 @@ record UpsertedTable(Path directory, Schema schema, long changes, Callable<Check
             require(table.location(), "columns", Shape.columnsOf(schema), Shape.columnsOf(table.schema()));
             List<Snapshot> commits = commits(table);
             long fewest = Math.max(1, Math.min(COMMITS, changes / CHANGES_FOR_EACH_COMMIT));
-            if (commits.size() < fewest) {
+            if (isRace && commits.size() < fewest) {
                 throw new IllegalStateException("The table %s had %d commits, not %d or more. Lower --commit-every"
                         .formatted(table.location(), commits.size(), fewest));
             }

@@ -54,9 +54,12 @@ public final class FlinkJobs {
                 Schema table = openTable();
                 declareSource(withTime(table, DataTypes.of("ROW<`seconds` BIGINT, nanos INT>")), PROTOBUF);
                 String columns = table.getColumns().stream()
-                        .map(column -> column.getName().equals("ts")
-                                ? "TO_TIMESTAMP_LTZ(ts.`seconds` * 1000 + ts.nanos / 1000000, 3)"
-                                : column.getName())
+                        .map(column -> switch (column.getName()) {
+                            case "ts" -> "TO_TIMESTAMP_LTZ(ts.`seconds` * 1000 + ts.nanos / 1000000, 3)";
+                            // Flink reads an optional string that is absent as an empty one.
+                            case "referrer" -> "NULLIF(referrer, '')";
+                            default -> column.getName();
+                        })
                         .collect(Collectors.joining(", "));
                 yield "INSERT INTO " + TABLE + " SELECT " + columns + " FROM messages";
             }
