@@ -71,6 +71,9 @@
     <!-- A module that bundles libraries sets an earlier phase, so that `mvn test` hands its shaded jar downstream. -->
     <tidewater.jar.phase>package</tidewater.jar.phase>
 
+    <!-- For tests that load many classes and run little code twice. -->
+    <quick.jvm.options>-XX:TieredStopAtLevel=1 -XX:+UseSerialGC</quick.jvm.options>
+
     <archunit.version>1.5.1</archunit.version>
     <assertj.version>3.27.7</assertj.version>
     <duckdb.version>1.5.6.0</duckdb.version>

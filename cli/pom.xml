@@ -13,6 +13,10 @@
   <name>Tidewater command line</name>
   <description>Runs and operates pipelines that are written in YAML.</description>
 
+  <properties>
+    <argLine>${quick.jvm.options}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>

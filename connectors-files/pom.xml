@@ -13,6 +13,10 @@
   <name>Tidewater file connector</name>
   <description>Local, HTTP and S3 files as sources and sinks.</description>
 
+  <properties>
+    <argLine>${quick.jvm.options}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>

@@ -13,6 +13,10 @@
   <name>Tidewater Kafka connector</name>
   <description>Kafka topics as sources and sinks.</description>
 
+  <properties>
+    <argLine>${quick.jvm.options}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>

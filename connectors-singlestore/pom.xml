@@ -13,6 +13,10 @@
   <name>Tidewater SingleStore connector</name>
   <description>SingleStore tables as sources and sinks.</description>
 
+  <properties>
+    <argLine>${quick.jvm.options}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>

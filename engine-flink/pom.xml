@@ -13,6 +13,10 @@
   <name>Tidewater Flink engine</name>
   <description>Runs pipelines as Flink jobs, and connects them to Flink's tables.</description>
 
+  <properties>
+    <argLine>${quick.jvm.options}</argLine>
+  </properties>
+
   <dependencies>
     <dependency>
       <groupId>dev.tidewater</groupId>

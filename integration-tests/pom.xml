@@ -15,6 +15,9 @@
 
   <properties>
     <maven.deploy.skip>true</maven.deploy.skip>
+    <argLine>${quick.jvm.options}</argLine>
+    <!-- These tests mostly wait for the processes that they start. -->
+    <forkCount>2</forkCount>
   </properties>
 
   <dependencies>
