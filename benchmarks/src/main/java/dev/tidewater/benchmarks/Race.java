@@ -146,7 +146,13 @@ final class Race implements AutoCloseable {
             case INFERRED_JSON -> new OutputTable(directory, shape.inferredSchema(), options.tablePartitions());
             case DEAD_LETTERS -> new TableWithLetters(table(directory), inputs.deadLetters());
             case ROUTES -> new RoutedTables(directory, shape.schema());
-            case UPSERT -> new UpsertedTable(directory, shape.schema(), options.messages(), options.lineups().get(0).contenders().size() > 1, scan);
+            case UPSERT ->
+                new UpsertedTable(
+                        directory,
+                        shape.schema(),
+                        options.messages(),
+                        options.lineups().get(0).contenders().size() > 1,
+                        scan);
             default -> table(directory);
         };
     }

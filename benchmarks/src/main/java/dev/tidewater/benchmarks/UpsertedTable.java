@@ -33,7 +33,8 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
  * @param changes how many go into it
  * @param scan reads all of it, with its deletes applied
  */
-record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace, Callable<Checksum> scan) implements Destination {
+record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace, Callable<Checksum> scan)
+        implements Destination {
     private static final int COMMITS = 10;
 
     /** A smaller input needs fewer commits, since it can pass in a few polls. */

@@ -30,7 +30,10 @@ final class Service implements AutoCloseable {
 
     private Service(Engine engine, Pipeline pipeline) throws IOException {
         http = HttpServer.create(new InetSocketAddress(InetAddress.getLoopbackAddress(), 0), 0);
-        job = Replicas.standingBy(engine).lease(Duration.ofSeconds(10)).start(pipeline).closeOnShutdown();
+        job = Replicas.standingBy(engine)
+                .lease(Duration.ofSeconds(10))
+                .start(pipeline)
+                .closeOnShutdown();
         http.createContext("/health", exchange -> {
             try (exchange) {
                 JobStatus status = job.status();
@@ -47,7 +50,9 @@ final class Service implements AutoCloseable {
         try (LocalKafka broker = LocalKafka.start()) {
             broker.createTopic("clicks", 2);
             Pipeline clicks = Pipeline.named("clicks")
-                    .read(Kafka.at(broker.bootstrapServers()).topic("clicks").format(Json.of("user_id long, ts timestamptz, url string")))
+                    .read(Kafka.at(broker.bootstrapServers())
+                            .topic("clicks")
+                            .format(Json.of("user_id long, ts timestamptz, url string")))
                     .write(IcebergCatalog.local(warehouse).table("db.clicks"))
                     .commitEvery(Duration.ofMillis(500));
 
@@ -71,7 +76,8 @@ final class Service implements AutoCloseable {
 
     private void take(LocalKafka broker) {
         Clicks.produce(broker.producer(), "clicks", EVENTS);
-        while (job.progress().rowsWritten() < EVENTS && job.await(Duration.ofMillis(50)).isEmpty()) {
+        while (job.progress().rowsWritten() < EVENTS
+                && job.await(Duration.ofMillis(50)).isEmpty()) {
             // Waiting is what throws, should the job fail.
         }
     }

@@ -60,8 +60,10 @@ class MaintenanceTourTest {
 
     private static void assertRewritten(IcebergCatalog lake, String name, String thread, int rows) throws IOException {
         try (CatalogConnection connection = lake.open();
-                CloseableIterable<FileScanTask> files = connection.table(name).newScan().planFiles();
-                CloseableIterable<Record> records = IcebergGenerics.read(connection.table(name)).build()) {
+                CloseableIterable<FileScanTask> files =
+                        connection.table(name).newScan().planFiles();
+                CloseableIterable<Record> records =
+                        IcebergGenerics.read(connection.table(name)).build()) {
             assertThat(files)
                     .map(task -> task.file().location())
                     .singleElement()

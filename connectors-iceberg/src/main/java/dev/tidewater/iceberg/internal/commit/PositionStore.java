@@ -1,9 +1,9 @@
 package dev.tidewater.iceberg.internal.commit;
 
-import dev.tidewater.iceberg.LostPosition;
-import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.PipelineException;
+import dev.tidewater.iceberg.LostPosition;
 import dev.tidewater.spi.Position;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.TransientException;
 import java.util.Collections;
 import java.util.Comparator;
@@ -75,15 +75,14 @@ final class PositionStore {
         return readOwn(metadata, io).or(() -> readFormer(metadata, io));
     }
 
-    // A rollback to before a rename leaves the rows' position under the old name. The copy, which outlives it, knows that.
+    // A rollback to before a rename leaves the rows' position under the old name. The copy, which outlives it, knows
+    // that.
     private Optional<Stored> readFormer(TableMetadata metadata, FileIO io) {
         if (!own.isIn(metadata) || table.lostPosition() == LostPosition.START_OVER) {
             return Optional.empty();
         }
         String former = own.stored(metadata).position().source().identity().get(SourcePosition.FORMER_NAME);
-        return former == null
-                ? Optional.empty()
-                : new PositionStore(table, former, own.branch()).readOwn(metadata, io);
+        return former == null ? Optional.empty() : new PositionStore(table, former, own.branch()).readOwn(metadata, io);
     }
 
     private Optional<Stored> readOwn(TableMetadata metadata, FileIO io) {

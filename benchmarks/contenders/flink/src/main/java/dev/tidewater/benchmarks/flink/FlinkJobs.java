@@ -1,16 +1,16 @@
 package dev.tidewater.benchmarks.flink;
 
-import org.apache.flink.table.types.AbstractDataType;
-import java.util.stream.Collectors;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.List;
 import java.util.Map;
+import java.util.stream.Collectors;
 import org.apache.flink.configuration.Configuration;
 import org.apache.flink.table.api.DataTypes;
 import org.apache.flink.table.api.Schema;
 import org.apache.flink.table.api.TableDescriptor;
 import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.CatalogDescriptor;
+import org.apache.flink.table.types.AbstractDataType;
 
 /** Flink SQL's Kafka connector and Iceberg's, as bounded streaming jobs. They write to Kafka at least once. */
 public final class FlinkJobs {
