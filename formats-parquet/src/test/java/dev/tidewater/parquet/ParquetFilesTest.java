@@ -159,6 +159,14 @@ class ParquetFilesTest {
     }
 
     @Test
+    void aValueThatClaimsToBeLongerThanItsPageIsNotAllocated() throws Exception {
+        Input file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
+        int value = new String(file.bytes, StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
+        ByteBuffer.wrap(file.bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(value, Integer.MAX_VALUE);
+        assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("damaged");
+    }
+
+    @Test
     void halfPrecisionBecomesAFloat() throws IOException {
         Input file = fixed(new byte[] {0, (byte) 0xBE})
                 .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.FLOAT16(new Float16Type())));

@@ -4,6 +4,7 @@ import static java.nio.charset.StandardCharsets.ISO_8859_1;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Format;
+import dev.tidewater.PipelineException;
 import dev.tidewater.column.Column;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.Envelope;
@@ -46,7 +47,13 @@ record DebeziumTarget(Format format) implements Target {
                 lines.length < 2 ? null : ByteBuffer.wrap(lines[0].getBytes(ISO_8859_1)), ByteBuffer.wrap(value));
         String learned = learn("", value, event);
         Target.requireEqual(learn(learned, value, event), learned, "Learning from the same event again");
-        Decoder decoder = format.knowing(learned).decoder();
+        Decoder decoder;
+        try {
+            decoder = format.knowing(learned).decoder();
+        } catch (PipelineException e) {
+            Target.requireEqual(String.valueOf(e.getMessage()).contains("that name is taken"), true, e.toString());
+            return false;
+        }
         int rows;
         try {
             rows = decoder.decode(value, 0, value.length, event) ? 1 : 0;

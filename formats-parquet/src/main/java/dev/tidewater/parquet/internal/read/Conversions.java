@@ -24,10 +24,12 @@ import org.apache.iceberg.types.TypeUtil;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.column.ColumnReader;
 import org.apache.parquet.format.SchemaElement;
+import org.apache.parquet.io.api.Binary;
 
 /** Moves one value from a file's column to one of ours, exactly or not at all. */
 final class Conversions {
     private static final long NANOS_PER_DAY = 86_400_000_000_000L;
+    private static final int TRUSTED_LENGTH = 1 << 16;
     private static final int JULIAN_DAY_OF_1970 = 2_440_588;
     // Before these days, the values of a writer with the hybrid calendar mean other dates and times than ours.
     private static final long FIRST_GREGORIAN_DAY = LocalDate.of(1582, 10, 15).toEpochDay();
@@ -75,13 +77,13 @@ final class Conversions {
             case STRING -> {
                 ValueParser text = ValueParser.of(target);
                 yield (reader, column) -> {
-                    byte[] bytes = reader.getBinary().getBytesUnsafe();
+                    byte[] bytes = bytes(reader);
                     text.append(column, bytes, 0, bytes.length);
                 };
             }
             default ->
                 (reader, column) -> {
-                    byte[] bytes = reader.getBinary().getBytesUnsafe();
+                    byte[] bytes = bytes(reader);
                     ((BytesColumn) column).append(bytes, 0, bytes.length);
                 };
         };
@@ -120,7 +122,7 @@ final class Conversions {
                 stored.unsigned()
                         ? reader -> new BigInteger(Long.toUnsignedString(reader.getLong()))
                         : reader -> BigInteger.valueOf(integer.applyAsLong(reader));
-            default -> reader -> new BigInteger(reader.getBinary().getBytesUnsafe());
+            default -> reader -> new BigInteger(bytes(reader));
         };
         int scale = ((Types.DecimalType) stored.type()).scale();
         return (reader, column) -> JavaValues.append(column, new BigDecimal(unscaled.apply(reader), scale));
@@ -169,6 +171,15 @@ final class Conversions {
     }
 
     private static ByteBuffer littleEndian(ColumnReader reader) {
-        return ByteBuffer.wrap(reader.getBinary().getBytesUnsafe()).order(ByteOrder.LITTLE_ENDIAN);
+        return ByteBuffer.wrap(bytes(reader)).order(ByteOrder.LITTLE_ENDIAN);
+    }
+
+    // parquet-java allocates the length that a value claims before it looks whether the page holds that much.
+    private static byte[] bytes(ColumnReader reader) {
+        Binary value = reader.getBinary();
+        if (value.length() > TRUSTED_LENGTH && value.toByteBuffer().remaining() != value.length()) {
+            throw new IllegalArgumentException("a value is longer than its page");
+        }
+        return value.getBytesUnsafe();
     }
 }
