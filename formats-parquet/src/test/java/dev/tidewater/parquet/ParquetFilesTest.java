@@ -167,6 +167,16 @@ class ParquetFilesTest {
     }
 
     @Test
+    void aRunThatClaimsBillionsOfValuesNamesItsFile() throws Exception {
+        Input file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
+        // The last run of levels is two bytes. It becomes the header of a packed run, which reaches into the value.
+        int value = new String(file.bytes, StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
+        ByteBuffer page = ByteBuffer.wrap(file.bytes).order(ByteOrder.LITTLE_ENDIAN);
+        page.putInt(value - 6, 5).put(value - 2, new byte[] {-1, -1, -1, -1, 1});
+        assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("damaged");
+    }
+
+    @Test
     void halfPrecisionBecomesAFloat() throws IOException {
         Input file = fixed(new byte[] {0, (byte) 0xBE})
                 .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.FLOAT16(new Float16Type())));

@@ -62,6 +62,9 @@ final class ParquetReader implements FileDecoder.Cursor {
             throw new BadRecordException("row " + (row + 1) + ": " + e.reason()).at(file.name(), row);
         } catch (IOException | RuntimeException e) {
             throw Footer.damaged(file, e);
+        } catch (OutOfMemoryError e) {
+            // parquet-java's decoders make room for as many values as a run claims to have.
+            throw Footer.damaged(file, new IOException("a page needs more memory than the heap has", e));
         }
         return Math.max(row, from) < end ? row : to;
     }
