@@ -243,54 +243,75 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
         return with(span.skippingLostOffsets());
     }
 
+    /**
+     * This one topic as a sink, whose options the methods below are short for.
+     *
+     * @throws PipelineException if there are several topics, or an option for reading is set
+     */
+    public KafkaSink asSink() {
+        if (!(topics instanceof TopicSelection.Named named) || named.names().size() != 1) {
+            throw new PipelineException("A Kafka sink is one topic, and cannot be " + topics + ".");
+        }
+        if (!extras.isEmpty() || !span.equals(Span.EVERYTHING)) {
+            throw new PipelineException("The options withKey, withMetadata, startAt, endAt and skipLostOffsets are for"
+                    + " reading, and " + topics + " is a sink. For a key, use keyFrom(column).");
+        }
+        if (!deletes.equals(Deletes.DEFAULT)) {
+            throw new PipelineException("The options keyFormat and ignoreTombstones are for reading, and " + topics
+                    + " is a sink. For a key, use keyFrom(format).");
+        }
+        KafkaSink sink = new KafkaSink(connection, named.names().get(0), MessageLayout.DEFAULT);
+        return format == null ? sink : sink.format(format);
+    }
+
     /** See {@link KafkaSink#keyFrom(String)}. */
     public KafkaSink keyFrom(String column) {
-        return sink().keyFrom(column);
+        return asSink().keyFrom(column);
     }
 
     /** See {@link KafkaSink#keyFrom(Format)}. */
     public KafkaSink keyFrom(Format keyFormat) {
-        return sink().keyFrom(keyFormat);
+        return asSink().keyFrom(keyFormat);
     }
 
     /** See {@link KafkaSink#upsert(String...)}. */
     public KafkaSink upsert(String... keys) {
-        return sink().upsert(keys);
+        return asSink().upsert(keys);
     }
 
     /** See {@link KafkaSink#headersFrom(String)}. */
     public KafkaSink headersFrom(String column) {
-        return sink().headersFrom(column);
+        return asSink().headersFrom(column);
     }
 
     /** See {@link KafkaSink#timestampFrom(String)}. */
     public KafkaSink timestampFrom(String column) {
-        return sink().timestampFrom(column);
+        return asSink().timestampFrom(column);
     }
 
     /** See {@link KafkaSink#partitionFrom(String)}. */
     public KafkaSink partitionFrom(String column) {
-        return sink().partitionFrom(column);
+        return asSink().partitionFrom(column);
     }
 
     /** See {@link KafkaSink#rowsOnly()}. */
     public KafkaSink rowsOnly() {
-        return sink().rowsOnly();
+        return asSink().rowsOnly();
     }
 
     @Override
     public SinkCommitter openCommitter(String pipeline, Schema input) {
-        return sink().openCommitter(pipeline, input);
+        return asSink().openCommitter(pipeline, input);
     }
 
     @Override
     public SinkCommitter openPositions(String pipeline) {
-        return sink().openPositions(pipeline);
+        return asSink().openPositions(pipeline);
     }
 
     @Override
     public Appender openAppender() {
-        return sink().openAppender();
+        return asSink().openAppender();
     }
 
     /**
@@ -361,22 +382,6 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
             parts.add(deletes.toString());
         }
         return String.join(", ", parts);
-    }
-
-    private KafkaSink sink() {
-        if (!(topics instanceof TopicSelection.Named named) || named.names().size() != 1) {
-            throw new PipelineException("A Kafka sink is one topic, and cannot be " + topics + ".");
-        }
-        if (!extras.isEmpty() || !span.equals(Span.EVERYTHING)) {
-            throw new PipelineException("The options withKey, withMetadata, startAt, endAt and skipLostOffsets are for"
-                    + " reading, and " + topics + " is a sink. For a key, use keyFrom(column).");
-        }
-        if (!deletes.equals(Deletes.DEFAULT)) {
-            throw new PipelineException("The options keyFormat and ignoreTombstones are for reading, and " + topics
-                    + " is a sink. For a key, use keyFrom(format).");
-        }
-        KafkaSink sink = new KafkaSink(connection, named.names().get(0), MessageLayout.DEFAULT);
-        return format == null ? sink : sink.format(format);
     }
 
     private Decoding decoding() {

@@ -185,47 +185,42 @@ public final class KafkaPlugin implements Plugin {
                         "key-from",
                         TEXT,
                         "The column that gives the key.",
-                        (sink, column) -> sink instanceof KafkaSink more
-                                ? more.keyFrom(column)
-                                : ((KafkaTopics) sink).keyFrom(column))
+                        (sink, column) -> withOptions(sink).keyFrom(column))
                 .option(
                         "key-format",
                         Plugins.FORMAT,
                         "Encodes the key from the columns that this format takes.",
-                        (sink, key) ->
-                                sink instanceof KafkaSink more ? more.keyFrom(key) : ((KafkaTopics) sink).keyFrom(key))
+                        (sink, key) -> withOptions(sink).keyFrom(key))
                 .atMostOneOf("key-from", "key-format")
                 .option(
                         "upsert",
                         TableKeys.upsertKey(),
                         "Writes changes of this key, and deletes as tombstones. [] is the source's own key.",
-                        (sink, keys) ->
-                                sink instanceof KafkaSink more ? more.upsert(keys) : ((KafkaTopics) sink).upsert(keys))
+                        (sink, keys) -> withOptions(sink).upsert(keys))
                 .option(
                         "headers-from",
                         TEXT,
                         "The map or list column that gives the headers.",
-                        (sink, column) -> sink instanceof KafkaSink more
-                                ? more.headersFrom(column)
-                                : ((KafkaTopics) sink).headersFrom(column))
+                        (sink, column) -> withOptions(sink).headersFrom(column))
                 .option(
                         "timestamp-from",
                         TEXT,
                         "The column that gives the timestamp.",
-                        (sink, column) -> sink instanceof KafkaSink more
-                                ? more.timestampFrom(column)
-                                : ((KafkaTopics) sink).timestampFrom(column))
+                        (sink, column) -> withOptions(sink).timestampFrom(column))
                 .option(
                         "partition-from",
                         TEXT,
                         "The column that gives the partition.",
-                        (sink, column) -> sink instanceof KafkaSink more
-                                ? more.partitionFrom(column)
-                                : ((KafkaTopics) sink).partitionFrom(column))
+                        (sink, column) -> withOptions(sink).partitionFrom(column))
                 .flag(
                         "rows-only",
                         "Keeps no key, header, timestamp or tombstone of a source message.",
-                        sink -> sink instanceof KafkaSink more ? more.rowsOnly() : ((KafkaTopics) sink).rowsOnly());
+                        sink -> withOptions(sink).rowsOnly());
+    }
+
+    // A topic without options stays as it is, because only that can also take dead letters.
+    private static KafkaSink withOptions(Sink sink) {
+        return sink instanceof KafkaTopics plain ? plain.asSink() : (KafkaSink) sink;
     }
 
     private static Shape<Source> replay() {
