@@ -2,13 +2,9 @@ package dev.tidewater.testkit;
 
 import static dev.tidewater.testkit.Scenario.NAME;
 import static org.assertj.core.api.Assertions.assertThat;
-import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
-import dev.tidewater.Engine;
-import dev.tidewater.Job;
 import dev.tidewater.JobStatus.Health;
 import dev.tidewater.Pipeline;
-import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.Source;
 import dev.tidewater.spi.EvolvingSource;
@@ -19,29 +15,13 @@ import dev.tidewater.spi.SplitReader;
 import java.util.List;
 import java.util.Map;
 import java.util.OptionalLong;
-import java.util.Set;
 import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.CopyOnWriteArrayList;
-import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
 import org.junit.jupiter.api.Test;
 
-/** The part of {@link EngineSuite} that watches and closes a job. Extend that class, which includes this one. */
-public abstract class OperationsSuite {
-    final Scenario scenario = new Scenario();
-    final MemorySource source = scenario.source;
-    final MemorySink sink = scenario.sink;
-    final Faults faults = scenario.faults;
-
-    OperationsSuite() {}
-
-    /** The engine under test. It is asked for once for each job. */
-    protected abstract Engine engine();
-
-    /** What the engine lacks; nothing by default. A test that needs one of these asserts the refusal in its place. */
-    protected Set<Capability> lacks() {
-        return Set.of();
-    }
+/** The part of {@link EngineSuite} that watches and closes a job. */
+abstract class OperationsTests extends SinkModeTests {
 
     @Test
     protected final void statusShowsWhatWaitsAndAListenerHearsOfTheLastCommit() {
@@ -88,28 +68,6 @@ public abstract class OperationsSuite {
                     }
                     assertThat(sink.rows()).isEmpty();
                 });
-    }
-
-    final void assertRefused(Runnable start, String reason) {
-        assertThatThrownBy(start::run)
-                .isInstanceOf(PipelineException.class)
-                .hasMessageStartingWith("Pipeline 'suite' cannot start: " + reason);
-        assertThat(sink.exists()).as("the destination was created").isFalse();
-        scenario.awaitAllClosed();
-    }
-
-    final void stream(Pipeline pipeline, Consumer<Job> test) {
-        if (lacks().contains(Capability.STREAMS)) {
-            assertRefused(() -> engine().start(pipeline).close(), "");
-            return;
-        }
-        try (Job job = engine().start(pipeline)) {
-            try {
-                test.accept(job);
-            } finally {
-                faults.healAll();
-            }
-        }
     }
 
     /** A source that knows its columns, and reports each pass over a whole backlog as a read. */
