@@ -4,9 +4,9 @@ import dev.tidewater.Job;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.TransientException;
-import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.Outages;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
 import org.jspecify.annotations.Nullable;
@@ -16,7 +16,6 @@ public final class EmbeddedJob implements ThreadedJob.Run {
     private final Coordinator coordinator;
     private final Claim first;
     private final Parallelism parallelism;
-    private final String pipeline;
     private final Signals signals = new Signals();
     // Guarded by the signals.
     private boolean reclaiming;
@@ -25,7 +24,6 @@ public final class EmbeddedJob implements ThreadedJob.Run {
         this.coordinator = coordinator;
         this.first = first;
         this.parallelism = parallelism;
-        pipeline = coordinator.submission().pipeline().name();
     }
 
     public static Job start(Pipeline pipeline, boolean whatIsThereNow, Parallelism parallelism) {
@@ -47,7 +45,7 @@ public final class EmbeddedJob implements ThreadedJob.Run {
 
     @Override
     public void runToEnd() {
-        Backoff outage = null;
+        Outages outages = new Outages(coordinator.submission());
         Claim claim = first;
         while (claim != null) {
             Generation generation = new Generation(coordinator, claim, parallelism, signals);
@@ -58,11 +56,10 @@ public final class EmbeddedJob implements ThreadedJob.Run {
                 if (signals.isStopping()) {
                     throw fault;
                 }
-                if (outage == null || generation.wasHealthy()) {
-                    outage = new Backoff(pipeline);
+                if (generation.wasHealthy()) {
+                    outages.end();
                 }
-                claim = reclaimAfter(
-                        outage.pauseAfter(fault, coordinator.submission().retryLimit()));
+                claim = reclaimAfter(outages.pauseAfter(fault));
             }
         }
     }
@@ -83,7 +80,7 @@ public final class EmbeddedJob implements ThreadedJob.Run {
                 return signals.isStopping() ? null : claim;
             }
         } catch (PipelineException e) {
-            if (signals.isStopping() && e.getCause() instanceof TransientException) {
+            if (signals.isStopping() && Outages.caused(e)) {
                 return null;
             }
             throw e;

@@ -9,10 +9,10 @@ import dev.tidewater.flink.internal.job.Threads;
 import dev.tidewater.flink.internal.run.Message.Status;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.Workers;
-import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
 import dev.tidewater.spi.engine.Failures;
+import dev.tidewater.spi.engine.Outages;
 import dev.tidewater.spi.engine.Submission;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
@@ -36,11 +36,10 @@ final class RunLoop implements AutoCloseable {
     private final Consumer<RunFailure> failJob;
     private final String pipeline;
     private final Coordinator coordinator;
+    private final Outages outages;
     private final RunState state;
     private final Report earlier;
     private final Thread thread;
-    // Whether the outage before this generation is over: it has committed, or has had nothing to commit.
-    private boolean wasHealthy;
 
     RunLoop(Submission run, Subtasks subtasks, Workers workers, int parallelism, Consumer<RunFailure> failJob) {
         this.run = run;
@@ -50,6 +49,7 @@ final class RunLoop implements AutoCloseable {
         pipeline = run.pipeline().name();
         coordinator = Coordinator.reopen(run);
         coordinator.background().use(workers);
+        outages = new Outages(run);
         state = RunState.of(run.runId());
         earlier = state.report();
         thread = Threads.create(pipeline, "coordinator", this::runToEnd);
@@ -94,11 +94,9 @@ final class RunLoop implements AutoCloseable {
     }
 
     private void runWithRecovery() {
-        Backoff outage = null;
         // The first claim is made while Flink deploys the subtasks; later ones only once they are all back.
         Claim claim = claim();
         while (true) {
-            wasHealthy = false;
             try {
                 if (subtasks.awaitAll(parallelism)) {
                     Optional.ofNullable(claim).or(this::claimAgain).ifPresent(this::runGeneration);
@@ -110,8 +108,7 @@ final class RunLoop implements AutoCloseable {
                 }
                 claim = null;
                 state.countRecovery();
-                outage = outage == null || wasHealthy ? new Backoff(pipeline) : outage;
-                subtasks.pause(outage.pauseAfter(fault, run.retryLimit()));
+                subtasks.pause(outages.pauseAfter(fault));
             }
         }
     }
@@ -121,7 +118,7 @@ final class RunLoop implements AutoCloseable {
         try {
             return Optional.of(claim());
         } catch (PipelineException e) {
-            if (subtasks.isStopping() && !subtasks.isClosed() && e.getCause() instanceof TransientException) {
+            if (subtasks.isStopping() && !subtasks.isClosed() && Outages.caused(e)) {
                 return Optional.empty();
             }
             throw e;
@@ -169,8 +166,10 @@ final class RunLoop implements AutoCloseable {
                 publish();
                 subtasks.announce(state.report());
             }
-            wasHealthy |= coordinator.progress().commits() > commitsBefore
-                    || subtasks.all(status -> status.caughtUp() && !status.moved());
+            if (coordinator.progress().commits() > commitsBefore
+                    || subtasks.all(status -> status.caughtUp() && !status.moved())) {
+                outages.end();
+            }
         }
     }
 

@@ -8,9 +8,9 @@ import dev.tidewater.spark.internal.SinkTable;
 import dev.tidewater.spark.internal.SparkFaults;
 import dev.tidewater.spark.internal.TableHandle;
 import dev.tidewater.spi.TransientException;
-import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.Outages;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.io.IOException;
 import java.io.InputStream;
@@ -65,18 +65,17 @@ public final class DatasetRun implements ThreadedJob.Run {
     @Override
     public void runToEnd() {
         Runnable attempt = firstTry;
-        Backoff outage = null;
+        Outages outages = new Outages(coordinator.submission());
         while (true) {
             long commits = coordinator.progress().commits();
             try {
                 attempt.run();
                 return;
             } catch (TransientException fault) {
-                if (outage == null || coordinator.progress().commits() > commits) {
-                    outage = new Backoff(pipeline.name());
+                if (coordinator.progress().commits() > commits) {
+                    outages.end();
                 }
-                if (stopsWithin(
-                        outage.pauseAfter(fault, coordinator.submission().retryLimit()))) {
+                if (stopsWithin(outages.pauseAfter(fault))) {
                     return;
                 }
                 attempt = begin(coordinator.claim());

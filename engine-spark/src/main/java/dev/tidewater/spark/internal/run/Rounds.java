@@ -9,10 +9,10 @@ import dev.tidewater.spark.internal.Queries;
 import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.engine.Assignment;
-import dev.tidewater.spi.engine.Backoff;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.CommitQueue;
 import dev.tidewater.spi.engine.Coordinator;
+import dev.tidewater.spi.engine.Outages;
 import dev.tidewater.spi.engine.TaskResult;
 import dev.tidewater.spi.engine.ThreadedJob;
 import java.time.Duration;
@@ -43,10 +43,10 @@ final class Rounds implements AutoCloseable {
     private final Pipeline pipeline;
     private final RoundPlanner planner;
     private final StopSignal stopSignal;
+    private final Outages outages;
     private Claim claim;
     private ShareReader reader;
     private boolean mustClaim;
-    private @Nullable Backoff outage;
     private List<Assignment> backlog = List.of();
     private long planned;
     private long number;
@@ -62,6 +62,7 @@ final class Rounds implements AutoCloseable {
         this.claim = claim;
         pipeline = coordinator.submission().pipeline();
         planner = new RoundPlanner(pipeline.commitInterval());
+        outages = new Outages(coordinator.submission());
         stopSignal = new StopSignal(cluster.session().sparkContext().env());
         reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
     }
@@ -75,7 +76,7 @@ final class Rounds implements AutoCloseable {
         pauseStart = System.nanoTime();
         backlog = findBacklog();
         if (backlog.isEmpty()) {
-            outage = null;
+            outages.end();
             pause = min(pipeline.commitInterval(), MOST_TIME_BETWEEN_LOOKS);
             endRound();
             return Optional.empty();
@@ -110,7 +111,7 @@ final class Rounds implements AutoCloseable {
         } else {
             commit(results);
             planner.learn(outcomes);
-            outage = null;
+            outages.end();
             boolean caughtUp = outcomes.stream().allMatch(Outcome::done) && planned == offsetsBehind();
             pause = caughtUp && !claim.bounded() ? pipeline.commitInterval() : Duration.ZERO;
         }
@@ -167,7 +168,7 @@ final class Rounds implements AutoCloseable {
             mustClaim = true;
             return List.of();
         } catch (PipelineException e) {
-            if (isStopping() && e.getCause() instanceof TransientException) {
+            if (isStopping() && Outages.caused(e)) {
                 return List.of();
             }
             throw e;
@@ -187,10 +188,7 @@ final class Rounds implements AutoCloseable {
         if (!(fault instanceof TransientException passing) || isStopping()) {
             throw fault;
         }
-        if (outage == null) {
-            outage = new Backoff(pipeline.name());
-        }
-        pause = outage.pauseAfter(passing, coordinator.submission().retryLimit());
+        pause = outages.pauseAfter(passing);
         pauseStart = System.nanoTime();
         mustClaim = true;
     }
