@@ -46,6 +46,26 @@ public record SourcePosition(Map<String, String> identity, Map<String, Long> off
         return new SourcePosition(allIdentity, allOffsets);
     }
 
+    /**
+     * This position, with the entries that were added, changed or dropped between two others. A {@link
+     * TransactionalSink} stores that, since its tasks may be further on than the coordinator knows.
+     */
+    public SourcePosition amended(SourcePosition before, SourcePosition after) {
+        return new SourcePosition(
+                amended(identity, before.identity, after.identity), amended(offsets, before.offsets, after.offsets));
+    }
+
+    private static <T> Map<String, T> amended(Map<String, T> stored, Map<String, T> before, Map<String, T> after) {
+        Map<String, T> result = new TreeMap<>(stored);
+        result.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
+        after.forEach((key, value) -> {
+            if (!value.equals(before.get(key))) {
+                result.put(key, value);
+            }
+        });
+        return result;
+    }
+
     /** See {@link dev.tidewater.RunResult#completeThrough()}. */
     public Optional<Instant> completeThrough() {
         return Optional.ofNullable(identity.get(COMPLETE_THROUGH)).map(Instant::parse);

@@ -92,9 +92,7 @@ public final class MemoryTable {
     public synchronized void amend(
             String pipeline, long generation, SourcePosition before, SourcePosition after, List<Staged> staged) {
         Position stored = ofGeneration(pipeline, generation);
-        SourcePosition source = new SourcePosition(
-                amended(stored.source().identity(), before.identity(), after.identity()),
-                amended(stored.source().offsets(), before.offsets(), after.offsets()));
+        SourcePosition source = stored.source().amended(before, after);
         Position next =
                 new Position(stored.owner(), generation, UUID.randomUUID().toString(), stored.destination(), source);
         commit(pipeline, Optional.of(stored), next, staged, false);
@@ -138,17 +136,6 @@ public final class MemoryTable {
         return position(pipeline)
                 .filter(stored -> stored.generation() == generation)
                 .orElseThrow(PositionConflictException::new);
-    }
-
-    private static <T> Map<String, T> amended(Map<String, T> stored, Map<String, T> before, Map<String, T> after) {
-        Map<String, T> result = new HashMap<>(stored);
-        result.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
-        after.forEach((key, value) -> {
-            if (!value.equals(before.get(key))) {
-                result.put(key, value);
-            }
-        });
-        return result;
     }
 
     private Optional<Snapshot> latest(String pipeline) {

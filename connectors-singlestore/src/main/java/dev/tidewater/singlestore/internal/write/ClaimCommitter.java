@@ -73,9 +73,7 @@ final class ClaimCommitter extends Committer {
         Positions.Entry stored =
                 positions.lock().filter(entry -> isOf(next, entry.position())).orElseThrow(positions::conflict);
         SourcePosition now = stored.position().source();
-        SourcePosition amended = new SourcePosition(
-                amended(now.identity(), before.identity(), next.source().identity()),
-                amended(now.offsets(), before.offsets(), next.source().offsets()));
+        SourcePosition amended = now.amended(before, next.source());
         stored.holders()
                 .keySet()
                 .removeIf(split ->
@@ -86,16 +84,5 @@ final class ClaimCommitter extends Committer {
 
     private static boolean isOf(Position claim, Position stored) {
         return stored.generation() == claim.generation() && stored.owner().equals(claim.owner());
-    }
-
-    private static <T> Map<String, T> amended(Map<String, T> stored, Map<String, T> before, Map<String, T> after) {
-        Map<String, T> result = new HashMap<>(stored);
-        result.keySet().removeIf(key -> before.containsKey(key) && !after.containsKey(key));
-        after.forEach((key, value) -> {
-            if (!value.equals(before.get(key))) {
-                result.put(key, value);
-            }
-        });
-        return result;
     }
 }
