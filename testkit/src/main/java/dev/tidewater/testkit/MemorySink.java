@@ -1,14 +1,11 @@
 package dev.tidewater.testkit;
 
 import dev.tidewater.Sink;
-import dev.tidewater.column.Batch;
-import dev.tidewater.column.Columns;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalSink;
-import dev.tidewater.testkit.internal.Batches;
 import dev.tidewater.testkit.internal.MemoryTable;
 import dev.tidewater.testkit.internal.Shared;
 import java.util.ArrayList;
@@ -146,11 +143,6 @@ public final class MemorySink implements Sink {
         return "memory sink";
     }
 
-    private SinkWriter openWriter() {
-        table.state().connections().incrementAndGet();
-        return new Writer();
-    }
-
     private final class Committer implements SinkCommitter {
         private final String pipeline;
 
@@ -171,7 +163,7 @@ public final class MemorySink implements Sink {
         @Override
         public SinkWriter.Factory writerFactory() {
             MemorySink sink = MemorySink.this;
-            return memoryLimit -> sink.openWriter();
+            return memoryLimit -> new Writer(sink);
         }
 
         @Override
@@ -191,33 +183,16 @@ public final class MemorySink implements Sink {
         }
     }
 
-    private final class Writer implements SinkWriter {
-        private final List<Row> rows = new ArrayList<>();
-        private long bytes;
-
-        @Override
-        public void write(Batch batch) {
-            rows.addAll(Batches.rows(batch));
-            bytes += Columns.dataBytes(batch.columns());
-        }
-
-        @Override
-        public boolean isFull() {
-            return rows.size() >= fullAtRows;
+    private static final class Writer extends MemoryWriter {
+        Writer(MemorySink sink) {
+            super(sink.table.state(), sink.fullAtRows);
         }
 
         @Override
         public List<Staged> flush() {
-            List<Staged> staged =
-                    rows.isEmpty() ? List.of() : List.of(table.state().stage(rows, bytes));
-            rows.clear();
-            bytes = 0;
+            List<Staged> staged = rows.isEmpty() ? List.of() : List.of(table.stage(rows, bytes));
+            clear();
             return staged;
-        }
-
-        @Override
-        public void close() {
-            table.state().connections().decrementAndGet();
         }
     }
 }

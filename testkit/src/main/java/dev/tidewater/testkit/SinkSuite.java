@@ -23,8 +23,6 @@ import java.util.Map;
 import java.util.Optional;
 import java.util.OptionalLong;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.TimeUnit;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
@@ -44,7 +42,6 @@ public abstract class SinkSuite<S extends Sink> {
     private static final Schema SCHEMA = new Schema(required(1, "word", Types.StringType.get()));
     private static final String PIPELINE = "suite";
     private static final long MEMORY_LIMIT = 64L << 20;
-    private static final int RACERS = 4;
 
     /** Returns a sink to a destination of its own, which does not exist yet. */
     protected abstract S newSink();
@@ -152,14 +149,10 @@ public abstract class SinkSuite<S extends Sink> {
         S sink = newSink();
         try (Run run = new Run(sink, PIPELINE)) {
             Position claim = run.commitAfter(null, List.of());
-            CountDownLatch ready = new CountDownLatch(RACERS);
-            List<CompletableFuture<Optional<String>>> racers = IntStream.range(0, RACERS)
-                    .mapToObj(i -> CompletableFuture.supplyAsync(
-                            () -> race(sink, claim, "racer" + i, ready), racer -> new Thread(racer).start()))
-                    .toList();
 
-            List<String> winners =
-                    racers.stream().flatMap(racer -> racer.join().stream()).toList();
+            List<String> winners = Commits.race(lineUp -> race(sink, claim, lineUp)).stream()
+                    .flatMap(Optional::stream)
+                    .toList();
 
             assertThat(winners).as("the commits that succeeded").hasSize(1);
             assertThat(read(sink)).isEqualTo(winners);
@@ -281,20 +274,16 @@ public abstract class SinkSuite<S extends Sink> {
         assertThat(read(sink)).containsExactlyInAnyOrder("before", "after");
     }
 
-    private static Optional<String> race(Sink sink, Position from, String word, CountDownLatch ready) {
+    /** Returns the word that it committed, or nothing if that was refused. */
+    private static Optional<String> race(Sink sink, Position from, Runnable lineUp) {
+        String word = UUID.randomUUID().toString();
         try (Run run = new Run(sink, PIPELINE)) {
             List<Staged> staged = run.stage(word);
-            ready.countDown();
-            ready.await();
+            lineUp.run();
             run.commitAfter(from, staged);
             return Optional.of(word);
         } catch (PositionConflictException e) {
             return Optional.empty();
-        } catch (InterruptedException e) {
-            throw new AssertionError(e);
-        } finally {
-            // A racer that fails early must not keep the others waiting.
-            ready.countDown();
         }
     }
 

@@ -1,7 +1,5 @@
 package dev.tidewater.testkit;
 
-import dev.tidewater.column.Batch;
-import dev.tidewater.column.Columns;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
@@ -10,10 +8,8 @@ import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalSink;
 import dev.tidewater.spi.TransactionalWriter;
-import dev.tidewater.testkit.internal.Batches;
 import dev.tidewater.testkit.internal.MemoryTable;
 import dev.tidewater.testkit.internal.Shared;
-import java.util.ArrayList;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -76,19 +72,13 @@ record TransactionalMemorySink(Shared<MemoryTable> table, int fullAtRows) implem
         }
     }
 
-    private static final class Writer implements TransactionalWriter {
-        private final MemoryTable table;
+    private static final class Writer extends MemoryWriter implements TransactionalWriter {
         private final String pipeline;
-        private final int fullAtRows;
-        private final List<Row> rows = new ArrayList<>();
         private long generation;
-        private long bytes;
 
         Writer(TransactionalMemorySink sink, String pipeline) {
-            this.table = sink.table.state();
+            super(sink.table.state(), sink.fullAtRows);
             this.pipeline = pipeline;
-            this.fullAtRows = sink.fullAtRows;
-            table.connections().incrementAndGet();
         }
 
         @Override
@@ -98,28 +88,11 @@ record TransactionalMemorySink(Shared<MemoryTable> table, int fullAtRows) implem
         }
 
         @Override
-        public void write(Batch batch) {
-            rows.addAll(Batches.rows(batch));
-            bytes += Columns.dataBytes(batch.columns());
-        }
-
-        @Override
-        public boolean isFull() {
-            return rows.size() >= fullAtRows;
-        }
-
-        @Override
         public long commit(List<SplitRange> ranges, Map<String, String> sourceIdentity) {
             table.commitAsHolder(pipeline, generation, new SourcePosition(sourceIdentity, ends(ranges)), rows, this);
             long committed = bytes;
-            rows.clear();
-            bytes = 0;
+            clear();
             return committed;
-        }
-
-        @Override
-        public void close() {
-            table.connections().decrementAndGet();
         }
 
         private static Map<String, Long> ends(List<SplitRange> ranges) {

@@ -21,10 +21,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.Optional;
 import java.util.UUID;
-import java.util.concurrent.CompletableFuture;
-import java.util.concurrent.Phaser;
 import java.util.concurrent.TimeUnit;
-import java.util.function.Function;
 import java.util.stream.Stream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -43,7 +40,6 @@ public abstract class TransactionalSinkSuite<S extends TransactionalSink> {
     private static final String PIPELINE = "suite";
     private static final SourcePosition START = new SourcePosition(Map.of("id", "\"x\""), Map.of("a", 0L, "b", 0L));
     private static final long MEMORY_LIMIT = 64L << 20;
-    private static final int RACERS = 4;
 
     /** Returns a sink to a destination of its own, which does not exist yet. */
     protected abstract S newSink();
@@ -167,7 +163,7 @@ public abstract class TransactionalSinkSuite<S extends TransactionalSink> {
         S sink = newSink();
         try (Run run = new Run(sink, PIPELINE)) {
             Position claim = run.claim();
-            List<String> words = race(together -> {
+            List<String> words = Commits.race(together -> {
                 String word = UUID.randomUUID().toString();
                 together.run();
                 try (TransactionalWriter writer = run.take(claim, word)) {
@@ -185,7 +181,7 @@ public abstract class TransactionalSinkSuite<S extends TransactionalSink> {
         S sink = newSink();
         try (Run run = new Run(sink, PIPELINE)) {
             Optional<Position> from = Optional.of(run.claim());
-            List<Optional<Position>> outcomes = race(together -> {
+            List<Optional<Position>> outcomes = Commits.race(together -> {
                 try (Run racer = new Run(sink, PIPELINE)) {
                     together.run();
                     return racer.claimFrom(from);
@@ -252,17 +248,6 @@ public abstract class TransactionalSinkSuite<S extends TransactionalSink> {
         assertThat(catchThrowable(work::run))
                 .as("the outcome of a fenced writer's commit")
                 .isInstanceOfAny(PositionConflictException.class, TransientException.class);
-    }
-
-    /** Runs racers, each of which is given a step that waits for all the others to reach it. */
-    private static <T> List<T> race(Function<Runnable, T> racer) {
-        Phaser line = new Phaser(RACERS);
-        List<CompletableFuture<T>> racers = Stream.generate(() -> CompletableFuture.supplyAsync(
-                                () -> racer.apply(line::arriveAndAwaitAdvance), body -> new Thread(body).start())
-                        .whenComplete((outcome, failure) -> line.arriveAndDeregister()))
-                .limit(RACERS)
-                .toList();
-        return racers.stream().map(CompletableFuture::join).toList();
     }
 
     private static void commit(TransactionalWriter writer, String split, long offset, String word) {
