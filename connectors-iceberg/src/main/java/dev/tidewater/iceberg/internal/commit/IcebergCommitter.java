@@ -17,7 +17,6 @@ import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.Upsert;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.OptionalLong;
@@ -31,8 +30,6 @@ import org.apache.iceberg.TableMetadata;
 import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.exceptions.ValidationException;
-import org.apache.iceberg.types.TypeUtil;
-import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
 /** One pipeline's connection to one table. */
@@ -191,8 +188,9 @@ public final class IcebergCommitter implements SinkCommitter {
                     changes.add((StagedChanges) output);
                 }
             }
-            if (!staged.isEmpty()) {
-                requireSameColumns(table.metadata().schema());
+            if (!staged.isEmpty() && planned != null) {
+                AlteredColumns.requireStillFit(
+                        settings, input, planned, table.metadata().schema());
             }
             PositionedCommit attempts = new PositionedCommit(table, positions, settings.mode(), expected, next);
             if (changes.isEmpty()) {
@@ -242,37 +240,6 @@ public final class IcebergCommitter implements SinkCommitter {
     /** The table as it was last read, which after a commit is what the commit replaced. It makes no call. */
     public TableMetadata lastSeen() {
         return table.metadata();
-    }
-
-    /** Files name a column by its id, so one that was dropped and added again would read as null in every new row. */
-    private void requireSameColumns(Schema current) {
-        if (planned == null || planned.schemaId() == current.schemaId()) {
-            return;
-        }
-        TypeUtil.indexByName(planned.asStruct()).forEach((name, id) -> {
-            if (current.findField(id) == null && has(current, name) && has(input, name)) {
-                throw new PipelineException("Column '" + name + "' of table " + settings + " was dropped and added"
-                        + " again, and the pipeline has been writing the old one. Start it again to fill the new one.");
-            }
-        });
-        Map<Integer, Integer> parents = TypeUtil.indexParents(current.asStruct());
-        for (Types.NestedField field : TypeUtil.indexById(current.asStruct()).values()) {
-            Types.NestedField before = planned.findField(field.fieldId());
-            Integer parent = parents.get(field.fieldId());
-            boolean mayBeNull = before == null
-                    ? field.initialDefault() == null && (parent == null || planned.findField(parent) != null)
-                    : before.isOptional();
-            if (field.isRequired() && mayBeNull) {
-                throw new PipelineException("Column '" + current.findColumnName(field.fieldId()) + "' of table "
-                        + settings + " has become required, and the rows since the last commit may lack it. Start the"
-                        + " pipeline again to check them.");
-            }
-        }
-    }
-
-    // Iceberg's own look-up refuses a schema with two names that differ only in case.
-    private static boolean has(Schema schema, String name) {
-        return TypeUtil.indexByName(schema.asStruct()).keySet().stream().anyMatch(name::equalsIgnoreCase);
     }
 
     private long commit(PositionedCommit attempts, LongSupplier commit) {
