@@ -4,7 +4,7 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
-import dev.tidewater.spi.Condition;
+import dev.tidewater.spi.RowCheck;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.List;
@@ -19,7 +19,7 @@ final class IcebergWriter implements SinkWriter {
     private final LongSupplier memoryLimit;
     private final SchemaMatch match;
     private final DataFileWriters files;
-    private final @Nullable Condition rowFilter;
+    private final @Nullable RowCheck rowFilter;
     private final @Nullable Placements placements;
 
     private PartitionRouter router;
@@ -35,7 +35,7 @@ final class IcebergWriter implements SinkWriter {
         this.match =
                 SchemaMatch.of(destination.plan().input(), destination.plan().table());
         String condition = destination.plan().rowFilter();
-        this.rowFilter = condition == null ? null : Condition.of(condition, match.fileSchema());
+        this.rowFilter = condition == null ? null : RowCheck.of(condition, match.fileSchema());
         this.files = new DataFileWriters(destination, match.fileSchema(), placements);
         this.router = new PartitionRouter(destination.plan().spec(), match.fileSchema(), files, placements);
     }

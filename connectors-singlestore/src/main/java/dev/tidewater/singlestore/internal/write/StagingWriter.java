@@ -4,7 +4,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.singlestore.internal.sql.Session;
 import dev.tidewater.singlestore.internal.sql.TableName;
-import dev.tidewater.spi.Condition;
+import dev.tidewater.spi.RowCheck;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.Staged;
 import java.util.List;
@@ -21,7 +21,7 @@ final class StagingWriter implements SinkWriter {
     private final String prefix;
     private final Session session;
     private final RowEncoder encoder;
-    private final @Nullable Condition scope;
+    private final @Nullable RowCheck scope;
     private final Guard guard = new Guard();
     private @Nullable TableName stage;
     private @Nullable Loader loader;
@@ -34,7 +34,7 @@ final class StagingWriter implements SinkWriter {
         session = plan.target().session();
         encoder = new RowEncoder(plan);
         String replaced = plan.target().mode().replaced();
-        scope = replaced == null || replaced.equals(Target.Mode.ALL_ROWS) ? null : Condition.of(replaced, plan.input());
+        scope = replaced == null || replaced.equals(Target.Mode.ALL_ROWS) ? null : RowCheck.of(replaced, plan.input());
     }
 
     @Override

@@ -7,10 +7,10 @@ import java.util.OptionalInt;
 import org.apache.iceberg.Schema;
 
 /** A SQL condition that a sink demands of its rows, under the rules of {@link dev.tidewater.Flow#filter}. Not thread-safe. */
-public final class Condition {
+public final class RowCheck {
     private final Formula formula;
 
-    private Condition(Formula formula) {
+    private RowCheck(Formula formula) {
         this.formula = formula;
     }
 
@@ -19,8 +19,8 @@ public final class Condition {
      *
      * @throws dev.tidewater.PipelineException if it is not a valid condition over this schema
      */
-    public static Condition of(String condition, Schema schema) {
-        return new Condition(Formula.condition(condition, schema));
+    public static RowCheck of(String condition, Schema schema) {
+        return new RowCheck(Formula.condition(condition, schema));
     }
 
     /** The first row for which the condition is false or null. */
