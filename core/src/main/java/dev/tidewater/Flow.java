@@ -15,6 +15,7 @@ import dev.tidewater.internal.transform.Preview;
 import dev.tidewater.internal.transform.PushDown;
 import dev.tidewater.internal.transform.Rename;
 import dev.tidewater.internal.transform.Select;
+import dev.tidewater.internal.transform.Transforms;
 import dev.tidewater.internal.transform.WithColumn;
 import dev.tidewater.spi.ChangeSource;
 import dev.tidewater.spi.Changes;
@@ -206,11 +207,7 @@ public final class Flow implements Serializable {
      * @throws PipelineException if a step does not fit its input
      */
     public Schema schema() {
-        Schema schema = source.schema();
-        for (Transform transform : transforms) {
-            schema = transform.bind(schema).schema();
-        }
-        return schema;
+        return Transforms.output(transforms, source.schema());
     }
 
     /**

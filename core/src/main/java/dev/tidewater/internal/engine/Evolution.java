@@ -6,8 +6,8 @@ import dev.tidewater.DeadLetters;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.PipelineException;
-import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
+import dev.tidewater.internal.transform.Transforms;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.EvolvingSource;
@@ -113,7 +113,7 @@ public final class Evolution {
         }
         // Where bad records can be passed over, one odd message must not stop the run by making a lane of its own.
         if (pipeline.deadLetters().isEmpty() && pipeline.skips().isEmpty()) {
-            knowing.schemas().forEach(lane -> afterSteps(flow, lane));
+            knowing.schemas().forEach(lane -> Transforms.output(flow.transforms(), lane));
         }
         Discovery found = survey.found();
         Map<String, String> identity = new HashMap<>(found.identity());
@@ -148,21 +148,13 @@ public final class Evolution {
         if (learned.source() instanceof EvolvingSource lanes) {
             for (Schema lane : lanes.schemas()) {
                 try {
-                    return afterSteps(learned, lane);
+                    return Transforms.output(learned.transforms(), lane);
                 } catch (PipelineException misfit) {
                     // Its records are bad. If no lane fits, the first one's error follows.
                 }
             }
         }
         return learned.schema();
-    }
-
-    private static Schema afterSteps(Flow flow, Schema input) {
-        Schema schema = input;
-        for (Transform transform : flow.transforms()) {
-            schema = transform.bind(schema).schema();
-        }
-        return schema;
     }
 
     /** A topic of the wrong format teaches nothing, and must not pass for an empty one. */

@@ -92,11 +92,7 @@ public final class LagProbe implements AutoCloseable {
 
     private ExecutorService thread() {
         if (thread == null) {
-            thread = Executors.newSingleThreadExecutor(body -> {
-                Thread daemon = new Thread(body, "tidewater-" + pipeline + "-lag");
-                daemon.setDaemon(true);
-                return daemon;
-            });
+            thread = Executors.newSingleThreadExecutor(body -> Daemons.create(pipeline + "-lag", body));
         }
         return thread;
     }

@@ -56,17 +56,15 @@ public final class SplitFinder implements AutoCloseable {
 
     /** Loads the source's client while the caller loads the sink's, which is most of a short run's time. */
     public void connectInBackground() {
-        Thread connector = new Thread(
-                () -> {
-                    try {
-                        enumerator();
-                    } catch (RuntimeException e) {
-                        LOG.debug("Connecting early failed; the first discovery tries again and reports", e);
-                    }
-                },
-                "tidewater-connect");
-        connector.setDaemon(true);
-        connector.start();
+        Daemons.create("connect", this::connectEarly).start();
+    }
+
+    private void connectEarly() {
+        try {
+            enumerator();
+        } catch (RuntimeException e) {
+            LOG.debug("Connecting early failed; the first discovery tries again and reports", e);
+        }
     }
 
     public Discovery discover(Optional<SourcePosition> stored) {

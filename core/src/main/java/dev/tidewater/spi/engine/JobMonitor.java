@@ -5,6 +5,7 @@ import dev.tidewater.JobStatus.Health;
 import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.internal.engine.Activity;
+import dev.tidewater.internal.engine.Daemons;
 import dev.tidewater.internal.engine.LagProbe;
 import java.time.Duration;
 import java.time.Instant;
@@ -83,8 +84,7 @@ public final class JobMonitor {
     /** See {@link dev.tidewater.Job#onCommit}. */
     public void onCommit(Consumer<RunResult> listener) {
         Objects.requireNonNull(listener, "listener");
-        Thread thread = new Thread(() -> listen(listener), "tidewater-" + pipeline.name() + "-listener");
-        thread.setDaemon(true);
+        Thread thread = Daemons.create(pipeline.name() + "-listener", () -> listen(listener));
         listeners.add(thread);
         thread.start();
     }

@@ -4,6 +4,7 @@ import dev.tidewater.Job;
 import dev.tidewater.JobStatus;
 import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
+import dev.tidewater.internal.engine.Ending;
 import java.time.Duration;
 import java.util.Optional;
 import java.util.function.Consumer;

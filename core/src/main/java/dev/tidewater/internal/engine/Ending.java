@@ -1,4 +1,4 @@
-package dev.tidewater.spi.engine;
+package dev.tidewater.internal.engine;
 
 import dev.tidewater.JobStatus.Health;
 import dev.tidewater.PipelineException;
