@@ -23,7 +23,6 @@ import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.engine.Assignment;
 import dev.tidewater.spi.engine.Claim;
 import dev.tidewater.spi.engine.Coordinator;
-import dev.tidewater.spi.engine.Task;
 import dev.tidewater.testkit.Eventually;
 import dev.tidewater.testkit.Fault;
 import dev.tidewater.testkit.Faults;
@@ -273,12 +272,6 @@ class ResumingTest {
     }
 
     private static void finish(Coordinator run, Claim claim) {
-        try (Task task = new Task(claim.tasks())) {
-            task.assign(claim.work());
-            while (!task.isDone()) {
-                task.poll(Duration.ZERO);
-            }
-            run.commit(List.of(task.flush()));
-        }
+        run.commit(List.of(SideTables.readAll(claim)));
     }
 }

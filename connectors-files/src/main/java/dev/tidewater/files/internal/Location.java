@@ -62,7 +62,7 @@ public record Location(Kind kind, String address, String glob, Map<String, Strin
     }
 
     /** Connects. */
-    public Storage open() {
+    Storage open() {
         return switch (kind) {
             case LOCAL -> new LocalStorage(Path.of(address));
             case HTTP -> new HttpStorage(this);

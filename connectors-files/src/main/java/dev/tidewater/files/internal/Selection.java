@@ -9,7 +9,7 @@ import java.util.function.Predicate;
 import java.util.regex.Pattern;
 
 /** Which files below a folder belong to a set. Paths are relative to the folder, with slashes. */
-public final class Selection {
+final class Selection {
     /** Hidden files, the markers and work folders of Hadoop and Spark, and what programs write before they rename. */
     private static final Predicate<String> NO_DATA = Pattern.compile(
                     "(?is)([._]|~\\$).*|.*(\\.(tmp|part|partial|filepart|crdownload|_COPYING_)|~|_\\$folder\\$)"

@@ -5,7 +5,7 @@ import java.io.InputStream;
 import java.util.List;
 
 /** A connection to the system that holds the files of one {@link Location}. Several threads may read at once. */
-public interface Storage extends AutoCloseable {
+interface Storage extends AutoCloseable {
     /** The location's one file, or the selected files below it, in any order. None if nothing is there. */
     List<StoredFile> list(Selection selection) throws IOException;
 

@@ -15,7 +15,7 @@ import java.util.UUID;
  * @param arrived when it was last written, moved or otherwise touched, which cannot be backdated where it is known
  * @param version what changes, besides the size, when the content does
  */
-public record StoredFile(String location, String name, long size, long modified, long arrived, String version)
+record StoredFile(String location, String name, long size, long modified, long arrived, String version)
         implements Serializable {
     long nameHash() {
         return hash(name);

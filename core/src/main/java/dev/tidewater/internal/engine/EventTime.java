@@ -11,7 +11,7 @@ import java.util.Optional;
  * Works out the event time up to which a destination is complete: the earliest, over the splits that are moving or
  * behind, of the time of the last record read. A split that is idle holds nothing back. Thread-safe.
  */
-public final class EventTime {
+final class EventTime {
     private final Map<String, Instant> lastRead = new HashMap<>();
     private final Map<String, Long> ends = new HashMap<>();
     private Instant endsSeenAt = Instant.MIN;

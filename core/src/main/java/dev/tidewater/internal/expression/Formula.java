@@ -55,7 +55,7 @@ public final class Formula {
     }
 
     /** The type of the result. */
-    public Type type() {
+    Type type() {
         return root.type();
     }
 

@@ -44,11 +44,6 @@ public final class SideWriter implements AutoCloseable {
         }
     }
 
-    /** The schema of its rows. */
-    public Schema schema() {
-        return schema;
-    }
-
     /** As {@link SinkWriter#check}. */
     public void check(Batch batch) {
         writer.check(batch);

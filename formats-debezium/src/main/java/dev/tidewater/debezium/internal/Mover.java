@@ -9,7 +9,7 @@ import java.util.List;
 import org.apache.iceberg.types.Types;
 
 /** Appends values of a column, as an event has them, to the column of the rows that is to hold them. */
-public abstract class Mover {
+abstract class Mover {
     final Column from;
     final Column to;
     final String path;

@@ -7,7 +7,7 @@ import java.util.List;
 import org.apache.iceberg.types.Types;
 
 /** Columns to fill, each under the name that it has in an event. */
-public record Target(List<Types.NestedField> fields, List<Column> columns) {
+record Target(List<Types.NestedField> fields, List<Column> columns) {
     static final Target NONE = new Target(List.of(), List.of());
 
     /** A mover for each column that has a namesake among these. */

@@ -55,7 +55,7 @@ public final class Document {
     }
 
     /** As {@link #contents}, as UTF-8 or as its byte order mark says. */
-    public static String text(Path path) {
+    static String text(Path path) {
         StringWriter text = new StringWriter();
         try (YamlUnicodeReader reader = new YamlUnicodeReader(new ByteArrayInputStream(contents(path)))) {
             reader.transferTo(text);

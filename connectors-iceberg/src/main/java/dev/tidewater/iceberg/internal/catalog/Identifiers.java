@@ -17,12 +17,12 @@ public final class Identifiers {
         return withoutPaths(text, "table");
     }
 
-    public static Namespace namespace(String text) {
+    static Namespace namespace(String text) {
         return Namespace.of(withoutPaths(text, "namespace").toArray(new String[0]));
     }
 
     /** Writes a name so that it reads back the same. */
-    public static String text(Namespace namespace) {
+    static String text(Namespace namespace) {
         return Arrays.stream(namespace.levels()).map(Identifiers::quote).collect(Collectors.joining("."));
     }
 

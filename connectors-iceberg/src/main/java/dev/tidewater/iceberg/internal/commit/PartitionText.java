@@ -17,7 +17,7 @@ import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
 /** Partition specs as users write them: {@code region}, {@code day(ts)}, {@code bucket(16, user.id)}. */
-public final class PartitionText {
+final class PartitionText {
     private static final Pattern CALL = Pattern.compile("(\\w+)\\s*\\((.*)\\)", Pattern.DOTALL);
 
     private PartitionText() {}

@@ -20,8 +20,7 @@ public record WriteMode(
         boolean evolves,
         @Nullable Upsert upsert)
         implements Serializable {
-    public static final WriteMode APPEND =
-            new WriteMode(SnapshotRef.MAIN_BRANCH, Replaces.NOTHING, null, false, false, null);
+    static final WriteMode APPEND = new WriteMode(SnapshotRef.MAIN_BRANCH, Replaces.NOTHING, null, false, false, null);
 
     /** The rows that make way. */
     public enum Replaces {

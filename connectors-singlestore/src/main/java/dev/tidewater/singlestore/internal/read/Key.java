@@ -15,7 +15,7 @@ import org.apache.iceberg.types.Types;
 import org.apache.iceberg.util.DateTimeUtil;
 
 /** A column whose values serve as offsets: integers as they are, dates as days, timestamps as microseconds. */
-public record Key(StoredColumn column) implements Serializable {
+record Key(StoredColumn column) implements Serializable {
     /** The values that there are, from the least up to just past the greatest. */
     record Span(long from, long to) {}
 

@@ -43,7 +43,7 @@ public record Scan(Server server, @Nullable TableName table, String from, Divisi
         STREAM,
         STREAM_FROM_NOW;
 
-        public boolean isStream() {
+        boolean isStream() {
             return this == STREAM || this == STREAM_FROM_NOW;
         }
     }
