@@ -7,14 +7,10 @@ import dev.tidewater.column.JavaValues;
 import dev.tidewater.spi.FileDecoder;
 import dev.tidewater.spi.FileInput;
 import dev.tidewater.value.Schemas;
-import java.io.ByteArrayInputStream;
-import java.io.ByteArrayOutputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.ByteBuffer;
 import java.nio.ByteOrder;
 import java.nio.charset.StandardCharsets;
-import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import java.util.ArrayList;
@@ -23,7 +19,6 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Random;
-import java.util.function.Consumer;
 import java.util.stream.IntStream;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
@@ -32,13 +27,11 @@ import org.apache.iceberg.Schema;
 import org.apache.iceberg.data.GenericRecord;
 import org.apache.iceberg.data.Record;
 import org.apache.parquet.format.FieldRepetitionType;
-import org.apache.parquet.format.FileMetaData;
 import org.apache.parquet.format.Float16Type;
 import org.apache.parquet.format.KeyValue;
 import org.apache.parquet.format.LogicalType;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.UUIDType;
-import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
@@ -52,7 +45,7 @@ class ParquetFilesTest {
     @Property(tries = 80, seed = "5", shrinking = ShrinkingMode.OFF)
     void anyRangeOfARandomTableReadsBack(@ForAll long seed) throws IOException {
         try (Sample sample = Sample.random(seed, 4)) {
-            Input file = Input.of(sample.path());
+            MemoryFile file = MemoryFile.of(sample.path());
             int from = new Random(seed).nextInt(sample.rows().size());
             int to = new Random(~seed).nextInt(from, sample.rows().size()) + 1;
             FileDecoder decoder = decoder(Parquet.files(), file);
@@ -69,7 +62,7 @@ class ParquetFilesTest {
             properties.put("write.parquet.page-version", seed % 2 == 0 ? "v1" : "v2");
             try (Sample theirs =
                     new Sample(ours.schema(), ours.rows(), properties, ours.path(), ours.file()).writtenByIceberg()) {
-                assertThat(rows(Parquet.files(), Input.of(theirs.path())))
+                assertThat(rows(Parquet.files(), MemoryFile.of(theirs.path())))
                         .isEqualTo(RandomTables.comparable(ours.rows()));
             }
         }
@@ -90,7 +83,7 @@ class ParquetFilesTest {
             MAP {'k': {'x': 1}, 'l': NULL}                | map<string,struct<x:int>> | [[k, [1]], [l, null]]
             """)
     void aValueFromDuckDbKeepsItsMeaning(String sql, String type, String value) throws Exception {
-        Input file = duck("SELECT " + sql + " AS v", "");
+        MemoryFile file = duck("SELECT " + sql + " AS v", "");
         assertThat(Schemas.describe(decoder(Parquet.files(), file).schema())).isEqualTo("v " + type);
         assertThat(rows(Parquet.files(), file)).hasToString("[[" + value + "]]");
     }
@@ -98,7 +91,7 @@ class ParquetFilesTest {
     @ParameterizedTest
     @CsvSource({"snappy, v1", "gzip, v2", "zstd, v2", "lz4_raw, v1"})
     void everyCodecIsReadAcrossRowGroupsAndBatches(String codec, String version) throws Exception {
-        Input file = duck(
+        MemoryFile file = duck(
                 "SELECT i, 'w' || i AS s, i / 2 AS d FROM range(10000) t(i)",
                 ", ROW_GROUP_SIZE 2048, COMPRESSION " + codec + ", PARQUET_VERSION " + version);
         assertThat(rows(Parquet.files(), file))
@@ -109,8 +102,8 @@ class ParquetFilesTest {
 
     @Test
     void filesAreJoinedByNameInTheWidestType() throws Exception {
-        Input first = duck("SELECT 1 AS id, {'x': 1} AS s", "");
-        Input second = duck("SELECT {'y': 'b', 'x': 2} AS s, 'new' AS note, 2::BIGINT AS ID", "");
+        MemoryFile first = duck("SELECT 1 AS id, {'x': 1} AS s", "");
+        MemoryFile second = duck("SELECT {'y': 'b', 'x': 2} AS s, 'new' AS note, 2::BIGINT AS ID", "");
         FileDecoder both = decoder(Parquet.files(), first, second);
         assertThat(Schemas.describe(both.schema())).isEqualTo("id long, s struct<x:int, y:string>, note string");
         assertThat(rows(both, first, 0, 1)).hasToString("[[1, [1, null], null]]");
@@ -118,13 +111,13 @@ class ParquetFilesTest {
 
         assertThatThrownBy(() -> rows(decoder(Parquet.files(), first), second, 0, 1))
                 .hasMessageContaining("a field 'note'");
-        Input third = duck("SELECT 'x' AS id", "");
+        MemoryFile third = duck("SELECT 'x' AS id", "");
         assertThatThrownBy(() -> decoder(Parquet.files(), first, third)).hasMessageContaining("'id' is a string");
     }
 
     @Test
     void aDeclaredSchemaIsAProjectionThatChangesNoValue() throws Exception {
-        Input file = duck(
+        MemoryFile file = duck(
                 "SELECT 1 AS n, INTERVAL 1 DAY AS span, 'x'::BLOB AS b, '\\xFF'::BLOB AS bad, NULL::INT AS gap", "");
         assertThatThrownBy(() -> rows(Parquet.files(), file))
                 .hasMessageContainingAll("'span' is an interval", "Parquet.files(");
@@ -140,65 +133,65 @@ class ParquetFilesTest {
     void int96IsAnInstantWhoseNanosecondsAreNeverDropped() throws IOException {
         assertThat(rows(Parquet.files(), int96(2_440_587, 1_000))).hasToString("[[1969-12-31T00:00:00.000001Z]]");
         assertThat(rows(Parquet.files(), int96(5_373_484, 0))).hasToString("[[9999-12-31T00:00Z]]");
-        Input precise = int96(2_440_588, 1);
+        MemoryFile precise = int96(2_440_588, 1);
         assertThatThrownBy(() -> rows(Parquet.files(), precise)).hasMessageContaining("timestamptz_ns");
         assertThat(rows(Parquet.files("v timestamptz_ns"), precise)).hasToString("[[1970-01-01T00:00:00.000000001Z]]");
     }
 
     @Test
     void aTimeOutsideTheDayIsABadRecord() throws Exception {
-        Input file = duck("SELECT TIME '24:00:00' AS t", "");
+        MemoryFile file = duck("SELECT TIME '24:00:00' AS t", "");
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContainingAll("row 1", "'t'", "no time of day");
     }
 
     @Test
     void aUuidOfAnotherLengthIsRefused() throws IOException {
-        Input file = fixed(new byte[] {1, 2})
+        MemoryFile file = fixed(new byte[] {1, 2})
                 .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.UUID(new UUIDType())));
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("not of 16 bytes");
     }
 
     @Test
     void aValueThatClaimsToBeLongerThanItsPageIsNotAllocated() throws Exception {
-        Input file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
-        int value = new String(file.bytes, StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
-        ByteBuffer.wrap(file.bytes).order(ByteOrder.LITTLE_ENDIAN).putInt(value, Integer.MAX_VALUE);
+        MemoryFile file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
+        int value = new String(file.bytes(), StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
+        ByteBuffer.wrap(file.bytes()).order(ByteOrder.LITTLE_ENDIAN).putInt(value, Integer.MAX_VALUE);
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("damaged");
     }
 
     @Test
     void aRunThatClaimsBillionsOfValuesNamesItsFile() throws Exception {
-        Input file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
+        MemoryFile file = duck("SELECT {'s': 'marker'} AS v", ", COMPRESSION uncompressed");
         // The last run of levels is two bytes. It becomes the header of a packed run, which reaches into the value.
-        int value = new String(file.bytes, StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
-        ByteBuffer page = ByteBuffer.wrap(file.bytes).order(ByteOrder.LITTLE_ENDIAN);
+        int value = new String(file.bytes(), StandardCharsets.ISO_8859_1).indexOf("\6\0\0\0marker");
+        ByteBuffer page = ByteBuffer.wrap(file.bytes()).order(ByteOrder.LITTLE_ENDIAN);
         page.putInt(value - 6, 5).put(value - 2, new byte[] {-1, -1, -1, -1, 1});
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContaining("damaged");
     }
 
     @Test
     void halfPrecisionBecomesAFloat() throws IOException {
-        Input file = fixed(new byte[] {0, (byte) 0xBE})
+        MemoryFile file = fixed(new byte[] {0, (byte) 0xBE})
                 .edit(footer -> footer.schema.get(1).setLogicalType(LogicalType.FLOAT16(new Float16Type())));
         assertThat(rows(Parquet.files(), file)).hasToString("[[-1.5]]");
     }
 
     @Test
     void anEarlyDateInSparksOldCalendarIsRefused() throws Exception {
-        Input file = duck("SELECT DATE '1000-01-01' AS d", "")
+        MemoryFile file = duck("SELECT DATE '1000-01-01' AS d", "")
                 .edit(footer -> footer.addToKey_value_metadata(new KeyValue("org.apache.spark.legacyDateTime")));
         assertThatThrownBy(() -> rows(Parquet.files(), file)).hasMessageContainingAll("'d'", "older calendar");
     }
 
     @Test
     void theOlderLayoutsOfListsAreRead() throws IOException {
-        Input file = ours("v list<int not null> not null", List.of(1, 2));
-        Input twoLevels = file.edit(footer -> {
+        MemoryFile file = ours("v list<int not null> not null", List.of(1, 2));
+        MemoryFile twoLevels = file.edit(footer -> {
             footer.schema.remove(2);
             footer.schema.get(2).setRepetition_type(FieldRepetitionType.REPEATED);
         });
-        Input bare = twoLevels.edit(footer -> footer.schema.remove(1));
-        Input ofStructs = file.edit(footer -> footer.schema.get(2).setName("array"));
+        MemoryFile bare = twoLevels.edit(footer -> footer.schema.remove(1));
+        MemoryFile ofStructs = file.edit(footer -> footer.schema.get(2).setName("array"));
         assertThat(rows(Parquet.files(), twoLevels)).hasToString("[[[1, 2]]]");
         assertThat(rows(Parquet.files(), bare)).hasToString("[[[1, 2]]]");
         assertThat(rows(Parquet.files(), ofStructs)).hasToString("[[[[1], [2]]]]");
@@ -207,14 +200,15 @@ class ParquetFilesTest {
     @Test
     void aDamagedFileIsRefused() throws IOException {
         byte[] bytes = ours("v string", "needle").bytes();
-        assertThatThrownBy(() -> rows(Parquet.files(), new Input(Arrays.copyOf(bytes, bytes.length - 1))))
+        assertThatThrownBy(() -> rows(Parquet.files(), new MemoryFile(Arrays.copyOf(bytes, bytes.length - 1))))
                 .hasMessage("Cannot read sample: it is not Parquet, or is cut off.");
         bytes[new String(bytes, StandardCharsets.ISO_8859_1).indexOf("needle")]++;
-        assertThatThrownBy(() -> rows(Parquet.files(), new Input(bytes))).hasMessageContaining("fails its checksum");
+        assertThatThrownBy(() -> rows(Parquet.files(), new MemoryFile(bytes)))
+                .hasMessageContaining("fails its checksum");
     }
 
     /** No writer at hand makes INT96, whose plain form is that of twelve fixed bytes. */
-    private static Input int96(int julianDay, long nanos) throws IOException {
+    private static MemoryFile int96(int julianDay, long nanos) throws IOException {
         return fixed(ByteBuffer.allocate(12)
                         .order(ByteOrder.LITTLE_ENDIAN)
                         .putLong(nanos)
@@ -223,34 +217,34 @@ class ParquetFilesTest {
                 .edit(footer -> footer.schema.get(1).setType(Type.INT96));
     }
 
-    private static Input fixed(byte[] value) throws IOException {
+    private static MemoryFile fixed(byte[] value) throws IOException {
         return ours("v fixed(" + value.length + ")", value);
     }
 
-    private static Input ours(String column, Object value) throws IOException {
+    private static MemoryFile ours(String column, Object value) throws IOException {
         Schema schema = Schemas.parse(column);
         Record row = GenericRecord.create(schema);
         row.set(0, value);
         Map<String, String> plain = Map.of("write.parquet.compression-codec", "uncompressed");
         try (Sample sample = Sample.of(schema, List.of(row), plain, new Random(1))) {
-            return Input.of(sample.path());
+            return MemoryFile.of(sample.path());
         }
     }
 
-    private Input duck(String query, String options) throws IOException, SQLException {
-        return Input.of(DuckDb.write(folder.resolve("duck.parquet"), query, options));
+    private MemoryFile duck(String query, String options) throws IOException, SQLException {
+        return MemoryFile.of(DuckDb.write(folder.resolve("duck.parquet"), query, options));
     }
 
     private static FileDecoder decoder(Parquet format, FileInput... files) {
         return format.decoderFor(() -> List.of(files));
     }
 
-    private static List<Object> rows(Parquet format, Input file) throws IOException {
+    private static List<Object> rows(Parquet format, MemoryFile file) throws IOException {
         FileDecoder decoder = decoder(format, file);
         return rows(decoder, file, 0, decoder.end(file));
     }
 
-    private static List<Object> rows(FileDecoder decoder, Input file, long from, long to) throws IOException {
+    private static List<Object> rows(FileDecoder decoder, MemoryFile file, long from, long to) throws IOException {
         List<Object> rows = new ArrayList<>();
         try (FileDecoder.Cursor cursor = decoder.open(file, from, to)) {
             for (long next = from; next < to; ) {
@@ -262,54 +256,5 @@ class ParquetFilesTest {
             }
         }
         return rows;
-    }
-
-    private record Input(byte[] bytes) implements FileInput {
-        static Input of(Path file) throws IOException {
-            return new Input(Files.readAllBytes(file));
-        }
-
-        /** The same pages under another footer. */
-        Input edit(Consumer<FileMetaData> change) throws IOException {
-            int start = bytes.length
-                    - 8
-                    - ByteBuffer.wrap(bytes).order(ByteOrder.LITTLE_ENDIAN).getInt(bytes.length - 8);
-            FileMetaData footer = Util.readFileMetaData(open(start));
-            change.accept(footer);
-            ByteArrayOutputStream edited = new ByteArrayOutputStream();
-            edited.write(bytes, 0, start);
-            Util.writeFileMetaData(footer, edited);
-            edited.write(ByteBuffer.allocate(4)
-                    .order(ByteOrder.LITTLE_ENDIAN)
-                    .putInt(edited.size() - start)
-                    .array());
-            edited.write(bytes, 0, 4);
-            return new Input(edited.toByteArray());
-        }
-
-        @Override
-        public String name() {
-            return "sample";
-        }
-
-        @Override
-        public long fingerprint() {
-            return Arrays.hashCode(bytes);
-        }
-
-        @Override
-        public long size() {
-            return bytes.length;
-        }
-
-        @Override
-        public boolean isSeekable() {
-            return true;
-        }
-
-        @Override
-        public InputStream open(long offset) {
-            return new ByteArrayInputStream(bytes, (int) offset, bytes.length);
-        }
     }
 }

@@ -5,11 +5,8 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.JavaValues;
-import dev.tidewater.spi.FileInput;
 import dev.tidewater.value.Schemas;
-import java.io.ByteArrayInputStream;
 import java.io.IOException;
-import java.io.InputStream;
 import java.nio.file.Files;
 import java.util.ArrayList;
 import java.util.List;
@@ -111,8 +108,8 @@ class ParquetScanTest {
         try (Sample sample = Sample.of(schema, rows, plain, new Random(1))) {
             byte[] bytes = Files.readAllBytes(sample.path());
             bytes[new String(bytes, java.nio.charset.StandardCharsets.ISO_8859_1).indexOf("marker")] = (byte) 0xFF;
-            ParquetScan scan =
-                    ParquetScan.open(new InMemory(bytes), schema.columns(), ALL).orElseThrow();
+            ParquetScan scan = ParquetScan.open(new MemoryFile(bytes), schema.columns(), ALL)
+                    .orElseThrow();
 
             assertThatThrownBy(scan::next)
                     .isInstanceOf(PipelineException.class)
@@ -122,7 +119,7 @@ class ParquetScanTest {
 
     private static Optional<ParquetScan> open(Sample sample, Types.NestedField field, ParquetScan.Range range)
             throws IOException {
-        return ParquetScan.open(new InMemory(Files.readAllBytes(sample.path())), List.of(field), range);
+        return ParquetScan.open(MemoryFile.of(sample.path()), List.of(field), range);
     }
 
     private static List<Object> values(ParquetScan scan, long firstRow) {
@@ -134,32 +131,5 @@ class ParquetScanTest {
             }
         }
         return values;
-    }
-
-    private record InMemory(byte[] bytes) implements FileInput {
-        @Override
-        public String name() {
-            return "sample";
-        }
-
-        @Override
-        public long fingerprint() {
-            return 0;
-        }
-
-        @Override
-        public long size() {
-            return bytes.length;
-        }
-
-        @Override
-        public boolean isSeekable() {
-            return true;
-        }
-
-        @Override
-        public InputStream open(long offset) {
-            return new ByteArrayInputStream(bytes, (int) offset, bytes.length);
-        }
     }
 }

@@ -16,16 +16,10 @@ import dev.tidewater.local.LocalRegistry;
 import dev.tidewater.registry.SchemaRegistry;
 import dev.tidewater.testkit.Eventually;
 import dev.tidewater.value.Schemas;
-import java.io.IOException;
-import java.io.UncheckedIOException;
 import java.nio.file.Path;
 import java.time.Duration;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -70,10 +64,10 @@ class AvroVersionsTest {
                 produce(server, 0, FIRST, "0a0e");
                 Eventually.until(
                         "the new version is in the table",
-                        () -> rows(lake, "db.orders").size() == ROWS.size());
+                        () -> new StoredRows(lake).printed("db.orders").size() == ROWS.size());
             }
             assertThat(server.pendingFaults()).isZero();
-            assertThat(rows(lake, "db.orders")).containsExactlyInAnyOrderElementsOf(ROWS);
+            assertThat(new StoredRows(lake).printed("db.orders")).containsExactlyInAnyOrderElementsOf(ROWS);
 
             Pipeline export = Pipeline.named("export")
                     .read(lake.table("db.orders"))
@@ -86,7 +80,7 @@ class AvroVersionsTest {
                     .read(kafka.topic("avro-export").format(Avro.from(registry)).withKey(Avro.from(registry), "k"));
             engine.run(exported.filter("k.id = id").drop("k").write(lake.table("db.copy")));
 
-            assertThat(rows(lake, "db.copy")).containsExactlyInAnyOrderElementsOf(ROWS);
+            assertThat(new StoredRows(lake).printed("db.copy")).containsExactlyInAnyOrderElementsOf(ROWS);
             try (CatalogConnection connection = lake.open()) {
                 assertThat(Schemas.describe(connection.table("db.orders").schema()))
                         .isEqualTo("id long, code int, at timestamptz, code_string string");
@@ -100,17 +94,5 @@ class AvroVersionsTest {
         byte[] message = HexFormat.of().parseHex("00%08x%s".formatted(id, payload));
         broker.producer().send(new ProducerRecord<>("avro-orders", partition, null, message));
         broker.producer().flush();
-    }
-
-    private static List<String> rows(IcebergCatalog lake, String table) {
-        List<String> rows = new ArrayList<>();
-        try (CatalogConnection connection = lake.open();
-                CloseableIterable<Record> records =
-                        IcebergGenerics.read(connection.table(table)).build()) {
-            records.forEach(record -> rows.add(record.toString()));
-        } catch (IOException e) {
-            throw new UncheckedIOException(e);
-        }
-        return rows;
     }
 }

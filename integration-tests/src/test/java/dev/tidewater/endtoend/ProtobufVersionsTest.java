@@ -6,7 +6,6 @@ import dev.tidewater.Engine;
 import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.embedded.EmbeddedEngine;
-import dev.tidewater.iceberg.CatalogConnection;
 import dev.tidewater.iceberg.IcebergCatalog;
 import dev.tidewater.jsonschema.JsonSchema;
 import dev.tidewater.kafka.Kafka;
@@ -16,12 +15,8 @@ import dev.tidewater.protobuf.Protobuf;
 import dev.tidewater.registry.SchemaRegistry;
 import java.io.IOException;
 import java.nio.file.Path;
-import java.util.ArrayList;
 import java.util.HexFormat;
 import java.util.List;
-import org.apache.iceberg.data.IcebergGenerics;
-import org.apache.iceberg.data.Record;
-import org.apache.iceberg.io.CloseableIterable;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
@@ -66,7 +61,7 @@ class ProtobufVersionsTest {
             produce(server, FIRST, "0803");
             engine.run(payments);
 
-            assertThat(rows(lake, "db.payments")).containsExactlyInAnyOrderElementsOf(ROWS);
+            assertThat(new StoredRows(lake).printed("db.payments")).containsExactlyInAnyOrderElementsOf(ROWS);
 
             Pipeline export = Pipeline.named("export")
                     .read(lake.table("db.payments"))
@@ -88,7 +83,7 @@ class ProtobufVersionsTest {
                     .write(lake.table("db.copy"));
             engine.run(copy);
 
-            assertThat(rows(lake, "db.copy")).containsExactlyInAnyOrderElementsOf(ROWS);
+            assertThat(new StoredRows(lake).printed("db.copy")).containsExactlyInAnyOrderElementsOf(ROWS);
         }
     }
 
@@ -97,15 +92,5 @@ class ProtobufVersionsTest {
         byte[] message = HexFormat.of().parseHex("00%08x00%s".formatted(id, payload));
         broker.producer().send(new ProducerRecord<>("payments", message));
         broker.producer().flush();
-    }
-
-    private static List<String> rows(IcebergCatalog lake, String table) throws IOException {
-        List<String> rows = new ArrayList<>();
-        try (CatalogConnection connection = lake.open();
-                CloseableIterable<Record> records =
-                        IcebergGenerics.read(connection.table(table)).build()) {
-            records.forEach(record -> rows.add(record.toString()));
-        }
-        return rows;
     }
 }
