@@ -8,7 +8,7 @@ import org.jspecify.annotations.Nullable;
 
 /** How a message names its type: by a number or else a GUID, and in Protobuf by indexes within that schema. */
 record SchemaId(int id, @Nullable UUID guid, List<Integer> messageIndexes) implements Comparable<SchemaId> {
-    static final byte BY_NUMBER = 0;
+    private static final byte BY_NUMBER = 0;
     static final byte BY_GUID = 1;
     static final int GUID_BYTES = 16;
 

@@ -155,7 +155,7 @@ final class CsvRecord {
     }
 
     /** Returns the index of the first byte that is not a space or a tab, or is the separator. */
-    int skipPadding(byte[] bytes, int from, int to) {
+    private int skipPadding(byte[] bytes, int from, int to) {
         int at = from;
         while (at < to && (bytes[at] == ' ' || bytes[at] == '\t') && bytes[at] != separator) {
             at++;

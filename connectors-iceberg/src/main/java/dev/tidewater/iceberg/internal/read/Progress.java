@@ -82,7 +82,7 @@ final class Progress {
         return steps.keySet().stream().filter(this::isBegun).toList();
     }
 
-    boolean isBegun(Step step) {
+    private boolean isBegun(Step step) {
         // A route or the dead letters may hold rows of a step whose offsets have not moved here.
         return position.hasSideOutputs() || offsetsOf(step).values().stream().anyMatch(offset -> offset > 0);
     }

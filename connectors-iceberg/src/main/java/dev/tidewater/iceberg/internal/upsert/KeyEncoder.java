@@ -16,7 +16,7 @@ import org.apache.iceberg.types.Type.TypeID;
  */
 final class KeyEncoder {
     static final byte NULL = 0;
-    static final byte VALUE = 1;
+    private static final byte VALUE = 1;
     /** No key begins with this, so it can begin the names under which a key's further rows are indexed. */
     static final byte DUPLICATE = 2;
 

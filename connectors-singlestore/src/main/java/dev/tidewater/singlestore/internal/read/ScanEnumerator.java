@@ -24,7 +24,7 @@ import org.jspecify.annotations.Nullable;
 /** Divides a scan into splits. The bounds of key ranges are fixed at the first start, and kept in the position. */
 public final class ScanEnumerator implements SplitEnumerator {
     /** The end of the one split of rows without a key, whose offsets count rows. */
-    static final long PAST_ALL_ROWS = 1L << 48;
+    private static final long PAST_ALL_ROWS = 1L << 48;
 
     private static final String SOURCE = "singlestore.source";
     private static final String BOUNDS = "singlestore.bounds";
