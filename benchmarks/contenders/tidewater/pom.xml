@@ -45,6 +45,11 @@
     </dependency>
     <dependency>
       <groupId>dev.tidewater</groupId>
+      <artifactId>tidewater-formats-debezium</artifactId>
+      <version>${project.version}</version>
+    </dependency>
+    <dependency>
+      <groupId>dev.tidewater</groupId>
       <artifactId>tidewater-formats-protobuf</artifactId>
       <version>${project.version}</version>
     </dependency>

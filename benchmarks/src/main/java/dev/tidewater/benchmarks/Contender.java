@@ -1,5 +1,6 @@
 package dev.tidewater.benchmarks;
 
+import java.util.stream.Stream;
 import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.local.JavaProcess;
@@ -30,9 +31,6 @@ record Contender(String name, String module, String mainClass, Output output) {
     /** The command line as its launcher starts it: the first run saves its classes, and later ones map them. */
     static final Contender CACHED_CLI = new Contender("cached-cli", "cli", CLI.mainClass, Output.OWN_TABLE);
 
-    /** Tidewater on declared JSON without a bad message, as the measure of another job. */
-    static final Contender PLAIN = new Contender("plain", "tidewater", "EmbeddedJobs", Output.OWN_TABLE);
-
     /** The server loading ready-made files, on one connection. */
     static final Contender LOAD = new Contender("load", "load", "SerialLoad", Output.GIVEN_TABLE);
 
@@ -48,12 +46,14 @@ record Contender(String name, String module, String mainClass, Output output) {
         NONE
     }
 
-    /** What it does in the lineup of a job. */
-    Job jobIn(Job lineup) {
-        if (equals(PLAIN)) {
-            return Job.KAFKA_TO_ICEBERG;
-        }
-        return module.equals(LOAD.module) ? Job.FILES_TO_SINGLESTORE : lineup;
+    /** Whether it is Tidewater, through any interface. */
+    boolean isOurs() {
+        return output == Output.OWN_TABLE;
+    }
+
+    /** Where {@link #CACHED_CLI} keeps its classes. */
+    static Path classArchive(Path benchmarksHome) {
+        return benchmarksHome.resolve("target/scratch/cli.jsa");
     }
 
     JavaProcess.Command command(Path benchmarksHome, Workload workload) throws IOException {
@@ -62,13 +62,24 @@ record Contender(String name, String module, String mainClass, Output output) {
         if (module.equals(CLI.module)) {
             JavaProcess.Command cli = JavaProcess.of(mainClass, libraries)
                     .arguments("run", PipelineFile.write(workload).toString(), "--once");
-            Path archive = benchmarksHome.resolve("target/scratch/cli.jsa");
+            Path archive = classArchive(benchmarksHome);
             String use = Files.exists(archive) ? "-XX:SharedArchiveFile=" : "-XX:ArchiveClassesAtExit=";
             return equals(CACHED_CLI) ? cli.flags(use + archive) : cli;
         }
         String classPath = target.resolve("classes") + File.pathSeparator + libraries;
+        if (Workload.hasRestCatalog(workload.directory())) {
+            classPath += File.pathSeparator + awsBundle();
+        }
         return JavaProcess.of("dev.tidewater.benchmarks." + module.replace("-", "") + "." + mainClass, classPath)
                 .arguments(workload.toArguments());
+    }
+
+    /** Only a run on S3 gets it, as only a user of S3 would add it. */
+    private static String awsBundle() {
+        return Stream.of(System.getProperty("java.class.path").split(File.pathSeparator, -1))
+                .filter(entry -> entry.contains("iceberg-aws-bundle"))
+                .findAny()
+                .orElseThrow();
     }
 
     @Override

@@ -36,6 +36,11 @@ record Cost(double wallSeconds, double cpuSeconds, long peakResidentBytes) {
         return new Cost(wallSeconds, (endedChildrenTicks() - ticksBefore) / TICKS_PER_SECOND, peak.get());
     }
 
+    /** Has the system write out what is waiting, so that it does not do so during the next run. */
+    static void flushDisks() throws IOException, InterruptedException {
+        new ProcessBuilder("sync").inheritIO().start().waitFor();
+    }
+
     private static long endedChildrenTicks() throws IOException {
         String stat = Files.readString(Path.of("/proc/self/stat"));
         String[] fields = stat.substring(stat.lastIndexOf(')') + 2).split(" ", -1);

@@ -13,15 +13,11 @@ interface Destination {
      */
     long check(Checksum expected) throws Exception;
 
-    void delete() throws Exception;
+    /** Removes what it has outside the run's directory. */
+    default void delete() throws Exception {}
 
-    /** What a contender needs to find it, if it is not in the run's directory: a topic's name or a JDBC URL. */
+    /** What a contender needs to find it, if it is not in the run's catalog: a topic's name, a folder or a JDBC URL. */
     default String address() {
-        return "";
-    }
-
-    /** The partition transform as Tidewater takes it, or empty. */
-    default String partitioning() {
         return "";
     }
 

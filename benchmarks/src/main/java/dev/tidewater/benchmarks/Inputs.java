@@ -37,12 +37,14 @@ import org.apache.kafka.clients.producer.ProducerRecord;
 
 /**
  * The same generated rows as topics, as files and as a table. Each is made on first use and kept in the broker's
- * {@code directory}, with a receipt that holds its checksum.
+ * {@code directory}, with a receipt that holds its checksum. Each is also read, so that no contender pays for a cold
+ * page cache.
  */
 record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
     /** The partitions of a topic, and the files of a folder. */
     static final int PARTS = 4;
 
+    private static final String KEPT = "-kept";
     private static final int FINGERPRINTED_MESSAGES = 100;
     private static final Map<String, Object> PRODUCER_CONFIG =
             Map.of("compression.type", "lz4", "batch.size", 256 << 10, "linger.ms", 100);
@@ -58,8 +60,35 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
     /** One part's messages, by their offsets, and then the checksum that a copy of them must have. */
     private record Part(LongFunction<byte[]> messages, Supplier<Checksum> checksum) {}
 
+    /** Making it also leaves the receipt of {@link #filteredTopic()}, which saves a second pass. */
     Input topic() throws Exception {
-        return topic(name(), encoded(Messages::next));
+        List<Messages> parts = IntStream.range(0, PARTS).mapToObj(part -> new Messages(shape, part)).toList();
+        Input topic = topic(name(), part -> new Part(offset -> parts.get(part).next(), parts.get(part)::checksum));
+        Checksum kept = sumOfParts(part -> parts.get(part).checksumOfKept());
+        if (kept.rows() > 0) {
+            kept.save(receipt(name() + KEPT));
+        }
+        return topic;
+    }
+
+    /** The same topic, with the checksum of the rows that pass the filter. */
+    Input filteredTopic() throws Exception {
+        if (Files.notExists(receipt(name() + KEPT))) {
+            Files.deleteIfExists(receipt(name()));
+        }
+        return new Input(topic().location(), Checksum.load(receipt(name() + KEPT)));
+    }
+
+    /** Avro, behind the zero and the schema's id that a registry's clients put first. */
+    Input framedAvroTopic(int id) throws Exception {
+        return topic(name() + "-avro-id-" + id, encoded(rows -> {
+            byte[] datum = BinaryEvents.nextAsAvro(rows);
+            return ByteBuffer.allocate(1 + Integer.BYTES + datum.length)
+                    .put((byte) 0)
+                    .putInt(id)
+                    .put(datum)
+                    .array();
+        }));
     }
 
     Input avroTopic() throws Exception {
@@ -94,9 +123,17 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
 
     /** The checksum is that of each key's last row. */
     Input changesTopic(long keys) throws Exception {
-        return topic(name() + "-keys-" + keys, part -> {
+        return changes(name() + "-keys-" + keys, keys, Changes::next);
+    }
+
+    Input debeziumTopic(long keys) throws Exception {
+        return changes(name() + "-debezium-" + keys, keys, Changes::nextAsDebezium);
+    }
+
+    private Input changes(String name, long keys, Function<Changes, byte[]> next) throws Exception {
+        return topic(name, part -> {
             Changes changes = new Changes(shape, part, PARTS, share(messages, part), (int) share(keys, part));
-            return new Part(offset -> changes.next(), changes::checksum);
+            return new Part(offset -> next.apply(changes), changes::checksum);
         });
     }
 
@@ -121,7 +158,7 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
         });
     }
 
-    /** A folder, which is also read once, so that the first contender does not pay for a cold page cache. */
+    /** A folder of this kind. */
     Input folder(String kind, Filler filler) throws Exception {
         String name = name() + "-" + kind;
         Path folder = directory.resolve(name).toAbsolutePath();
@@ -129,22 +166,30 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
             Directories.delete(folder);
             return filler.fill(Files.createDirectories(folder));
         });
-        try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path file : paths.filter(Files::isRegularFile).toList()) {
-                Files.copy(file, OutputStream.nullOutputStream());
-            }
-        }
+        readOnce(folder, "");
         return new Input(folder.toString(), checksum);
     }
 
+    private static void readOnce(Path folder, String suffix) throws IOException {
+        try (Stream<Path> paths = Files.walk(folder)) {
+            for (Path file : paths.filter(path -> path.toString().endsWith(suffix) && Files.isRegularFile(path)).toList()) {
+                Files.copy(file, OutputStream.nullOutputStream());
+            }
+        }
+    }
+
     private Input topic(String name, IntFunction<Part> parts) throws Exception {
-        return new Input(name, once(name, () -> {
+        Checksum checksum = once(name, () -> {
             if (kafka.admin().listTopics().names().get().contains(name)) {
                 kafka.admin().deleteTopics(List.of(name)).all().get();
             }
             kafka.createTopic(name, PARTS);
             return sumOfParts(part -> produce(name, part, parts.apply(part)));
-        }));
+        });
+        for (int part = 0; part < PARTS; part++) {
+            readOnce(directory.resolve("data").resolve(name + "-" + part), ".log");
+        }
+        return new Input(name, checksum);
     }
 
     private Input files(String kind, String suffix, List<String> header, IntFunction<Part> parts) throws Exception {
@@ -166,11 +211,16 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
     }
 
     private Checksum once(String name, Callable<Checksum> make) throws Exception {
-        Path receipt = directory.resolve(name + ".sum");
+        Path receipt = receipt(name);
         if (Files.notExists(receipt)) {
             make.call().save(receipt);
+            Cost.flushDisks();
         }
         return Checksum.load(receipt);
+    }
+
+    private Path receipt(String name) {
+        return directory.resolve(name + ".sum");
     }
 
     /** Changes with the shape's generator, so that kept messages are not taken for a newer shape's. */

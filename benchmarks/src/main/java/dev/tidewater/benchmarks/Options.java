@@ -1,143 +1,148 @@
 package dev.tidewater.benchmarks;
 
-import dev.tidewater.benchmarks.Suite.Lineup;
-import dev.tidewater.benchmarks.contender.Job;
-import dev.tidewater.benchmarks.data.Shape;
-import dev.tidewater.benchmarks.data.Shapes;
 import java.nio.file.Path;
-import java.time.Duration;
 import java.util.ArrayList;
-import java.util.Arrays;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /**
  * The command line.
  *
- * @param keys how many an upsert has
- * @param commitInterval that of an upsert, if it was chosen
- * @param heap the largest heap, if it was chosen
+ * @param only the contenders to run, or none for each race's usual ones
+ * @param rate the messages a second of {@code freshness}, or 0 for half of the top rate
  */
 record Options(
-        List<Lineup> lineups,
-        Shape shape,
-        long messages,
-        long keys,
-        @Nullable Duration commitInterval,
+        Command command,
+        Race main,
+        List<Race> races,
+        List<String> only,
         int rounds,
-        int tablePartitions,
-        @Nullable String heap,
+        int rate,
+        int seconds,
         List<String> extraFlags,
         @Nullable Path data,
-        boolean inputsOnly) {
+        @Nullable Path results,
+        @Nullable Path chart) {
 
-    private static final int CHANGES_FOR_EACH_KEY = 5;
+    enum Command {
+        RACE,
+        INPUTS,
+        LIST,
+        RANK,
+        CHART,
+        FRESHNESS
+    }
 
     static final String USAGE =
             """
-            Usage: benchmarks/run [--build] SUITE [options]
-                   benchmarks/run [--build] jmh [JMH's arguments, such as: decode -p shape=nested,wide]
+            Usage: benchmarks/run [--build] COMMAND [options]
 
-              --build               build again, after a change to the source
-              SUITE                 one of %s
-              --only A,B            these contenders, in this order; ratios are to the first
-              --jobs A,B            these jobs; directions has csv-to-iceberg, json-to-iceberg, iceberg-to-kafka
-                                    and kafka-to-kafka; formats has avro-to-iceberg, protobuf-to-iceberg,
-                                    inferred-json, dead-letters and routes
-              --shape NAME          one of %s
-                                    (default: events, and compact in singlestore and upsert); some suites take fewer
-              --messages N          default: 10000000, fewer for wide and large, %d in directions, and %d in
-                                    singlestore and formats
-              --keys N              in upsert (default: a fifth of the messages)
-              --commit-every MS     in upsert (default: for each contender, what gives it over ten commits)
-              --rounds N            default: 3
-              --table-partitions N  buckets of user_id, such as 30 or 1000 (default: 1, unpartitioned)
-              --heap SIZE           every contender's largest heap (default: 4g, 1g in routes, 12g above 100 table partitions)
-              --jvm-flag FLAG       one more flag for every contender; repeatable; {name} becomes the contender's
-              --data DIR            keep the input topics, files and tables there, and reuse those that it holds
-              --inputs-only         make the inputs for --data, and run nothing
-            """.formatted(Suite.ALL, Shapes.all(), Suite.DIRECTIONS_MESSAGES, Suite.MEDIUM_MESSAGES);
+              RACES             run and rank these races and groups, such as: all, or main,shapes,upsert
+              list [RACES]      show the races, their groups and their contenders
+              inputs [RACES]    make their inputs for --data, and run nothing
+              rank [RACES]      rank the stored results, and run nothing
+              chart [RACES]     draw the stored results
+              freshness         time messages from produce to readable, with 1 s commits
+              jmh [ARGUMENTS]   the write path by stages, such as: jmh decode -p shape=nested,wide
+
+              --build           build again, after a change to the source
+              --skip RACES      leave these out
+              --only A,B        run just these contenders; tidewater stands for all of its interfaces
+              --peers A,B       run Tidewater and these peers, such as flink,spark,connect,loop,fetch
+              --scale X         multiply the sizes, down to 1,000 messages (default: 1)
+              --rounds N        default: 1; the ranking takes the median
+              --results FILE    append to this CSV, and rank with its times (default: benchmarks/target/results.csv)
+              --data DIR        keep the input topics, files and tables there, and reuse those that it holds
+              --jvm-flag FLAG   one more flag for every contender; repeatable; {name} becomes the run's
+              --chart FILE      in chart (default: docs/performance.svg)
+              --rate N          in freshness, messages a second (default: half of Tidewater's rate in the race main)
+              --seconds N       in freshness, how long to measure after the warm-up (default: 30)
+            """;
 
     /** Throws {@link IllegalArgumentException} for a mistake, naming it. */
     static Options parse(List<String> arguments) {
         Iterator<String> words = arguments.iterator();
-        Suite suite = choose("suite", valueOf("SUITE", words), Suite.ALL);
-        List<Contender> only = null;
-        List<Lineup> lineups = suite.lineups();
-        Shape shape = suite.shapes().get(0);
-        long messages = 0;
-        long keys = 0;
-        Duration commitInterval = null;
-        boolean inputsOnly = false;
-        int rounds = 3;
-        int tablePartitions = 1;
-        String heap = null;
+        String first = valueOf("COMMAND", words);
+        Command command = switch (first) {
+            case "inputs" -> Command.INPUTS;
+            case "list" -> Command.LIST;
+            case "rank" -> Command.RANK;
+            case "chart" -> Command.CHART;
+            case "freshness" -> Command.FRESHNESS;
+            default -> Command.RACE;
+        };
+        String chosen = command == Command.RACE ? first : "all";
+        if (command != Command.RACE && arguments.size() > 1 && !arguments.get(1).startsWith("-")) {
+            chosen = words.next();
+        }
+        List<String> skipped = List.of();
+        List<String> only = List.of();
+        double scale = 1;
+        int rounds = 1;
+        int rate = 0;
+        int seconds = 30;
         List<String> extraFlags = new ArrayList<>();
         Path data = null;
+        Path results = null;
+        Path chart = null;
         while (words.hasNext()) {
             String option = words.next();
             switch (option) {
-                case "--only" -> only = chooseSome("contender", valueOf(option, words), suite.contenders());
-                case "--jobs" -> lineups = chooseSome("job", valueOf(option, words), suite.lineups());
-                case "--shape" -> shape = choose("shape", valueOf(option, words), suite.shapes());
-                case "--messages" -> messages = countOf(option, words);
-                case "--keys" -> keys = countOf(option, words);
-                case "--commit-every" -> commitInterval = Duration.ofMillis(countOf(option, words));
-                case "--inputs-only" -> inputsOnly = true;
+                case "--skip" -> skipped = split(valueOf(option, words));
+                case "--only" -> only = split(valueOf(option, words));
+                case "--peers" -> only = split(Contender.TIDEWATER + "," + valueOf(option, words));
+                case "--scale" -> scale = factorOf(option, words);
                 case "--rounds" -> rounds = countOf(option, words);
-                case "--table-partitions" -> tablePartitions = countOf(option, words);
-                case "--heap" -> heap = valueOf(option, words);
+                case "--rate" -> rate = countOf(option, words);
+                case "--seconds" -> seconds = countOf(option, words);
                 case "--jvm-flag" -> extraFlags.add(valueOf(option, words));
                 case "--data" -> data = Path.of(valueOf(option, words));
+                case "--results" -> results = Path.of(valueOf(option, words));
+                case "--chart" -> chart = Path.of(valueOf(option, words));
                 default -> throw new IllegalArgumentException("Unknown option " + option);
             }
         }
-        messages = messages > 0 ? messages : Math.min(shape.defaultMessages(), suite.mostMessages());
-        long fewestKeys = Math.min(Inputs.PARTS, messages);
-        keys = keys > 0 ? keys : Math.max(fewestKeys, messages / CHANGES_FOR_EACH_KEY);
-        if (keys < fewestKeys || keys > messages) {
-            throw new IllegalArgumentException(
-                    "--keys takes a number from %d to that of --messages, %d".formatted(fewestKeys, messages));
+        List<Race> all = Races.all(scale);
+        List<Race> races = new ArrayList<>(select(all, split(chosen)));
+        races.removeAll(select(all, skipped));
+        requireKnown("contender", only, all.stream().flatMap(Race::allEntries).map(entry -> entry.contender().name()));
+        Options options = new Options(command, all.get(0), races, only, rounds, rate, seconds, extraFlags, data, results, chart);
+        if (races.stream().allMatch(race -> options.entriesOf(race).isEmpty())) {
+            throw new IllegalArgumentException("Nothing is left to run of " + chosen);
         }
-        if (tablePartitions > 1
-                && !lineups.stream().allMatch(lineup -> lineup.job().takesPartitions())) {
-            throw new IllegalArgumentException("--table-partitions does not apply to all of " + lineups);
-        }
-        return new Options(
-                only == null ? lineups : narrow(lineups, only),
-                shape,
-                messages,
-                keys,
-                commitInterval,
-                rounds,
-                tablePartitions,
-                heap,
-                extraFlags,
-                data,
-                inputsOnly);
+        return options;
     }
 
-    /** The flags of every contender in a job. */
-    List<String> jvmFlags(Job job) {
-        // With a thousand open files, the peers would spend much of their time collecting a small heap.
-        String usualHeap = job == Job.ROUTES ? "1g" : tablePartitions > 100 ? "12g" : "4g";
-        List<String> flags =
-                new ArrayList<>(List.of("-XX:+UseParallelGC", "-Xmx" + Objects.requireNonNullElse(heap, usualHeap)));
-        flags.addAll(extraFlags);
-        return flags;
+    List<Entry> entriesOf(Race race) {
+        return (only.isEmpty() ? race.usualEntries() : race.allEntries()).filter(entry -> runs(entry.contender())).toList();
     }
 
-    private static List<Lineup> narrow(List<Lineup> lineups, List<Contender> only) {
-        List<Lineup> left = lineups.stream()
-                .map(lineup -> lineup.only(only))
-                .filter(lineup -> !lineup.contenders().isEmpty())
-                .toList();
-        if (left.isEmpty()) {
-            throw new IllegalArgumentException("None of %s runs any of %s".formatted(only, lineups));
+    boolean runs(Contender contender) {
+        return only.isEmpty() || only.contains(contender.name()) || (contender.isOurs() && only.contains(Contender.TIDEWATER.name()));
+    }
+
+    private static List<Race> select(List<Race> all, List<String> names) {
+        requireKnown("race", names, all.stream().flatMap(Options::namesOf));
+        return all.stream().filter(race -> namesOf(race).anyMatch(names::contains)).toList();
+    }
+
+    private static Stream<String> namesOf(Race race) {
+        return Stream.of(race.group().equals(Races.LONG) ? Races.LONG : "all", race.group(), race.name());
+    }
+
+    private static void requireKnown(String kind, List<String> names, Stream<String> known) {
+        List<String> choices = known.distinct().toList();
+        for (String name : names) {
+            if (!choices.contains(name)) {
+                throw new IllegalArgumentException("Unknown %s '%s'. Choose from %s".formatted(kind, name, choices));
+            }
         }
-        return left;
+    }
+
+    private static List<String> split(String names) {
+        return List.of(names.split(",", -1));
     }
 
     private static String valueOf(String option, Iterator<String> words) {
@@ -147,26 +152,19 @@ record Options(
         return words.next();
     }
 
+    private static double factorOf(String option, Iterator<String> words) {
+        String value = valueOf(option, words);
+        if (!value.matches("[0-9]{1,2}(\\.[0-9]+)?")) {
+            throw new IllegalArgumentException(option + " takes a number below 100, such as 0.5, not '" + value + "'");
+        }
+        return Double.parseDouble(value);
+    }
+
     private static int countOf(String option, Iterator<String> words) {
         String value = valueOf(option, words);
         if (!value.matches("[1-9][0-9]{0,8}")) {
             throw new IllegalArgumentException(option + " takes a number from 1 to 999999999, not '" + value + "'");
         }
         return Integer.parseInt(value);
-    }
-
-    private static <T> List<T> chooseSome(String kind, String names, List<T> choices) {
-        return Arrays.stream(names.split(",", -1))
-                .distinct()
-                .map(name -> choose(kind, name, choices))
-                .toList();
-    }
-
-    private static <T> T choose(String kind, String name, List<T> choices) {
-        return choices.stream()
-                .filter(choice -> choice.toString().equals(name))
-                .findFirst()
-                .orElseThrow(() ->
-                        new IllegalArgumentException("Unknown %s '%s'. Choose from %s".formatted(kind, name, choices)));
     }
 }

@@ -1,11 +1,20 @@
 package dev.tidewater.benchmarks;
 
+import dev.tidewater.benchmarks.contender.Steps;
+import dev.tidewater.benchmarks.contender.Workload;
+import java.io.InputStream;
+import java.nio.file.Files;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 import static dev.tidewater.benchmarks.Destination.require;
 
 import dev.tidewater.benchmarks.contender.Catalogs;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Shape;
-import dev.tidewater.local.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
@@ -15,10 +24,9 @@ import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 
-/** The Iceberg table of one run, in a catalog of its own. One partition means an unpartitioned table. */
-record OutputTable(Path directory, Schema schema, int partitions) implements Destination {
+/** The Iceberg table of one run, in a catalog of its own. The schema is that of the rows before the steps. */
+record OutputTable(Path directory, Schema schema, Steps steps, Partitioning partitioning) implements Destination {
     /** The peers compress at Tidewater's default level, which is faster than their own, and shuffle no rows. */
     static final Map<String, String> PEER_PROPERTIES = Map.of(
             TableProperties.PARQUET_COMPRESSION_LEVEL,
@@ -26,43 +34,72 @@ record OutputTable(Path directory, Schema schema, int partitions) implements Des
             TableProperties.WRITE_DISTRIBUTION_MODE,
             TableProperties.WRITE_DISTRIBUTION_MODE_NONE);
 
-    @Override
-    public String partitioning() {
-        return partitions == 1 ? "" : "bucket(" + partitions + ", " + Shape.PARTITION_COLUMN + ")";
+    OutputTable(Path directory, Schema schema) {
+        this(directory, schema, Steps.NONE, Partitioning.NONE);
     }
 
     @Override
     public void create() {
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
-            catalog.createNamespace(Catalogs.TABLE.namespace());
-            catalog.createTable(Catalogs.TABLE, schema, spec(), PEER_PROPERTIES);
+        try (Catalogs catalog = Catalogs.open(directory)) {
+            catalog.createTable(stored(), partitioning.spec(stored()), PEER_PROPERTIES);
         }
     }
 
-    /** Only the data files of the current snapshot count. */
+    /**
+     * Only the data files of the current snapshot count. The checksum covers the source's columns, and a row counts
+     * towards it only if its computed column and its day's partition agree with those.
+     */
     @Override
     public long check(Checksum expected) throws IOException, SQLException {
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
+        try (Catalogs catalog = Catalogs.open(directory)) {
             Table table = catalog.loadTable(Catalogs.TABLE);
-            require(table.location(), "columns", Shape.columnsOf(schema), Shape.columnsOf(table.schema()));
-            require(table.location(), "partitioning", transforms(spec()), transforms(table.spec()));
+            require(table.location(), "columns", Shape.columnsOf(stored()), Shape.columnsOf(table.schema()));
+            require(table.location(), "partitioning", transforms(partitioning.spec(stored())), transforms(table.spec()));
             StoredFiles files = StoredFiles.of(table);
-            require(table.location(), "contents", expected, Checksum.ofParquet(schema, files.paths()));
+            Map<String, List<String>> byCondition = new HashMap<>();
+            for (DataFile file : files.files()) {
+                byCondition.computeIfAbsent(conditionOf(file), condition -> new ArrayList<>()).add(localPath(table, file));
+            }
+            Checksum found = Checksum.EMPTY;
+            for (Map.Entry<String, List<String>> group : byCondition.entrySet()) {
+                found = found.plus(Checksum.ofParquet(schema, group.getValue(), group.getKey()));
+            }
+            require(table.location(), "contents", expected, found);
+            require(table.location(), "count of rows", expected.rows(), files.rows());
+            if (partitioning == Partitioning.DAYS) {
+                require(table.location(), "count of days", Shape.DAYS, byCondition.size());
+            }
             return files.bytes();
         }
     }
 
-    @Override
-    public void delete() {
-        Directories.delete(directory);
+    private Schema stored() {
+        List<NestedField> columns = new ArrayList<>(schema.columns());
+        if (steps.computes()) {
+            columns.add(NestedField.optional(schema.highestFieldId() + 1, Steps.COLUMN, Types.LongType.get()));
+        }
+        return new Schema(columns);
     }
 
-    private PartitionSpec spec() {
-        return partitions == 1
-                ? PartitionSpec.unpartitioned()
-                : PartitionSpec.builderFor(schema)
-                        .bucket(Shape.PARTITION_COLUMN, partitions)
-                        .build();
+    /** What each of its rows must meet, in DuckDB's SQL. */
+    private String conditionOf(DataFile file) {
+        String computed = steps.computes() ? Steps.COLUMN + " IS NOT DISTINCT FROM " + Steps.EXPRESSION : "true";
+        return partitioning == Partitioning.DAYS
+                ? "%s AND epoch_us(%s) // 86400000000 = %s"
+                        .formatted(computed, Shape.TIME_COLUMN, file.partition().get(0, Integer.class))
+                : computed;
+    }
+
+    /** DuckDB reads only local files, so one on S3 is copied. */
+    private String localPath(Table table, DataFile file) throws IOException {
+        if (!Workload.hasRestCatalog(directory)) {
+            return StoredFiles.pathOf(file);
+        }
+        Path copy = directory.resolve(UUID.randomUUID() + ".parquet");
+        try (InputStream in = table.io().newInputFile(file).newStream()) {
+            Files.copy(in, copy);
+        }
+        return copy.toString();
     }
 
     private static List<String> transforms(PartitionSpec spec) {

@@ -6,14 +6,12 @@ import dev.tidewater.benchmarks.contender.Catalogs;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Shape;
-import dev.tidewater.local.Directories;
 import java.io.IOException;
 import java.nio.file.Path;
 import java.sql.SQLException;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** A table for each value of {@link Workload#ROUTE}, which the contender creates. */
 record RoutedTables(Path directory, Schema schema) implements Destination {
@@ -27,7 +25,7 @@ record RoutedTables(Path directory, Schema schema) implements Destination {
     public long check(Checksum expected) throws IOException, SQLException {
         Checksum all = Checksum.EMPTY;
         long bytes = 0;
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
+        try (Catalogs catalog = Catalogs.open(directory)) {
             for (int route = 0; route < Workload.ROUTES; route++) {
                 TableIdentifier name = TableIdentifier.parse(Workload.ROUTE_PREFIX + route);
                 // A small input may have no row for a route.
@@ -44,10 +42,5 @@ record RoutedTables(Path directory, Schema schema) implements Destination {
         }
         require("of every route in " + directory, "contents", expected, all);
         return bytes;
-    }
-
-    @Override
-    public void delete() {
-        Directories.delete(directory);
     }
 }

@@ -83,7 +83,7 @@ record SingleStoreTable(String address, Schema schema) implements Destination {
             Thread.sleep(BETWEEN_LOOKS.toMillis());
         }
         sql.execute("SET GLOBAL innodb_max_dirty_pages_pct = DEFAULT");
-        new ProcessBuilder("sync").inheritIO().start().waitFor();
+        Cost.flushDisks();
     }
 
     private static long number(Statement sql, String query) throws SQLException {

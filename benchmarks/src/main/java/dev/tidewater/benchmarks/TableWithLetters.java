@@ -8,7 +8,6 @@ import java.io.IOException;
 import java.sql.SQLException;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.catalog.TableIdentifier;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /** A table, and beside it one of dead letters, which must have each bad message's place and bytes. */
 record TableWithLetters(OutputTable rows, Checksum letters) implements Destination {
@@ -19,22 +18,12 @@ record TableWithLetters(OutputTable rows, Checksum letters) implements Destinati
 
     @Override
     public long check(Checksum expected) throws IOException, SQLException {
-        try (JdbcCatalog catalog = Catalogs.open(rows.directory())) {
+        try (Catalogs catalog = Catalogs.open(rows.directory())) {
             Table table = catalog.loadTable(TableIdentifier.parse(Workload.DEAD_LETTERS));
             StoredFiles files = StoredFiles.of(table);
             Destination.require(
                     table.location(), "contents", letters, Checksum.ofParquet(BadMessages.LETTERS, files.paths()));
             return files.bytes() + rows.check(expected);
         }
-    }
-
-    @Override
-    public void delete() {
-        rows.delete();
-    }
-
-    @Override
-    public String partitioning() {
-        return rows.partitioning();
     }
 }

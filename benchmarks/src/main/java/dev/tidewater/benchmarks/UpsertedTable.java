@@ -6,7 +6,6 @@ import dev.tidewater.benchmarks.contender.Catalogs;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Shape;
-import dev.tidewater.local.Directories;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
@@ -25,7 +24,6 @@ import org.apache.iceberg.Snapshot;
 import org.apache.iceberg.SnapshotSummary;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 
 /**
  * An unpartitioned table with a row for each {@link Workload#KEY}. The check prints its commits and its deletes.
@@ -33,7 +31,7 @@ import org.apache.iceberg.jdbc.JdbcCatalog;
  * @param changes how many go into it
  * @param scan reads all of it, with its deletes applied
  */
-record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace, Callable<Checksum> scan)
+record UpsertedTable(Path directory, Schema schema, long changes, Callable<Checksum> scan)
         implements Destination {
     private static final int COMMITS = 10;
 
@@ -49,22 +47,21 @@ record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace
                 Set.of(schema.findField(Workload.KEY).fieldId()));
         Map<String, String> properties = new HashMap<>(OutputTable.PEER_PROPERTIES);
         properties.put(TableProperties.UPSERT_ENABLED, "true");
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
-            catalog.createNamespace(Catalogs.TABLE.namespace());
-            catalog.createTable(Catalogs.TABLE, keyed, PartitionSpec.unpartitioned(), properties);
+        try (Catalogs catalog = Catalogs.open(directory)) {
+            catalog.createTable(keyed, PartitionSpec.unpartitioned(), properties);
         }
     }
 
     @Override
     public long check(Checksum expected) throws Exception {
         Map<String, String> totals;
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
+        try (Catalogs catalog = Catalogs.open(directory)) {
             Table table = catalog.loadTable(Catalogs.TABLE);
             require(table.location(), "columns", Shape.columnsOf(schema), Shape.columnsOf(table.schema()));
             List<Snapshot> commits = commits(table);
             long fewest = Math.max(1, Math.min(COMMITS, changes / CHANGES_FOR_EACH_COMMIT));
-            if (isRace && commits.size() < fewest) {
-                throw new IllegalStateException("The table %s had %d commits, not %d or more. Lower --commit-every"
+            if (commits.size() < fewest) {
+                throw new IllegalStateException("The table %s had %d commits, not %d or more"
                         .formatted(table.location(), commits.size(), fewest));
             }
             totals = table.currentSnapshot().summary();
@@ -78,11 +75,6 @@ record UpsertedTable(Path directory, Schema schema, long changes, boolean isRace
         }
         require("in " + directory, "contents", expected, scan.call());
         return Long.parseLong(totals.getOrDefault(SnapshotSummary.TOTAL_FILE_SIZE_PROP, "0"));
-    }
-
-    @Override
-    public void delete() {
-        Directories.delete(directory);
     }
 
     /** The snapshots that brought rows. A claim brings none, and a compaction is a replace. */

@@ -1,5 +1,10 @@
 package dev.tidewater.benchmarks;
 
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
+import javax.xml.parsers.DocumentBuilderFactory;
+import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
@@ -26,7 +31,7 @@ class HarnessTest {
     @ParameterizedTest
     @CsvSource({"events, 12, 355", "narrow, 3, 50", "large, 5, 20000"})
     void shapesHaveTheirStatedSizes(String name, int columns, double bytes) {
-        var shape = Options.parse(List.of("ingest", "--shape", name)).shape();
+        var shape = Shapes.named(name);
         Messages messages = new Messages(shape, 0);
 
         assertThat(shape.schema().columns()).hasSize(columns);
@@ -40,44 +45,42 @@ class HarnessTest {
 
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
-            digest                   | Unknown suite 'digest'
-            ingest --only loop,storm | Unknown contender 'storm'
-            ingest --rounds 0        | --rounds takes a number
-            ingest --heap            | --heap needs a value
-            ingest --fast            | Unknown option --fast
-            upsert --keys 20000000   | --keys takes a number from 4 to that of --messages
-            upsert --table-partitions 30 | --table-partitions does not apply
-            directions --jobs xml    | Unknown job 'xml'
-            directions --shape wide  | Unknown shape 'wide'
-            directions --jobs csv-to-iceberg --only flink | None of [flink] runs any of [csv-to-iceberg]
+            digest                 | Unknown race 'digest'
+            all --only loop,storm  | Unknown contender 'storm'
+            all --rounds 0         | --rounds takes a number
+            all --scale -1         | --scale takes a number
+            all --data             | --data needs a value
+            all --fast             | Unknown option --fast
+            csv-files --only flink | Nothing is left to run of csv-files
             """)
     void namesAMistakeOnTheCommandLine(String line, String message) {
         assertThatThrownBy(() -> Options.parse(List.of(line.split(" ")))).hasMessageContaining(message);
     }
 
-    @Test
-    void keepsTheChosenContendersOfTheChosenJobs() {
-        Options options = Options.parse(
-                List.of("directions", "--only", "spark,flink", "--jobs", "kafka-to-kafka,csv-to-iceberg"));
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            main                                      | [tidewater, flink, loop, fetch]
+            main --peers spark,connect                | [tidewater, spark, connect]
+            interfaces --skip cli --only tidewater    | [tidewater-flink, tidewater-spark]
+            rank wide,csv-files --only spark          | [spark, spark]
+            """)
+    void runsTheChosenContendersOfTheChosenRaces(String line, String contenders) {
+        Options options = Options.parse(List.of(line.split(" ")));
 
-        assertThat(options.lineups())
-                .containsExactly(
-                        new Suite.Lineup(Job.KAFKA_TO_KAFKA, List.of(Contender.SPARK, Contender.FLINK)),
-                        new Suite.Lineup(Job.CSV_TO_ICEBERG, List.of(Contender.SPARK)));
+        assertThat(options.races().stream().flatMap(race -> options.entriesOf(race).stream()).map(Entry::contender).toList())
+                .hasToString(contenders);
     }
 
     @Test
-    void givesRoutesASmallHeapUnlessOneIsChosen() {
-        assertThat(Options.parse(List.of("formats")).jvmFlags(Job.ROUTES)).contains("-Xmx1g");
-        assertThat(Options.parse(List.of("formats")).jvmFlags(Job.DEAD_LETTERS)).contains("-Xmx4g");
-        assertThat(Options.parse(List.of("formats", "--heap", "2g")).jvmFlags(Job.ROUTES))
-                .contains("-Xmx2g");
+    void everyRaceHasItsOwnNameAndWork() {
+        assertThat(Races.all(1)).extracting(Race::name).doesNotHaveDuplicates();
+        assertThat(Races.all(1)).extracting(race -> race.ours().key()).doesNotHaveDuplicates();
     }
 
     @ParameterizedTest
     @CsvSource({"1000, 200", "1000, 777", "1000, 1000", "7, 1"})
     void changesReachEveryKeyAndSumItsLastRow(int count, int keys) {
-        Changes changes = new Changes(Shapes.named("narrow").get(0), 1, 4, count, keys);
+        Changes changes = new Changes(Shapes.named("narrow"), 1, 4, count, keys);
         Map<Double, List<Double>> latest = new HashMap<>();
         for (int i = 0; i < count; i++) {
             List<Double> row = Pattern.compile(":([-0-9.]+)")
@@ -97,32 +100,56 @@ class HarnessTest {
     }
 
     @Test
-    void reportsMediansAndTheirRatiosToTheFirstContender() {
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Report report = new Report(new PrintStream(printed, true, UTF_8));
-        for (double wall : new double[] {9, 1, 2}) {
-            report.add("first", new Cost(wall, 4, 100_000_000), 5_000_000);
-            report.add("second", new Cost(wall * 3, 2, 200_000_000), 6_000_000);
-        }
-        report.printMedians();
+    void ranksTheLatestMediansAgainstTheFastestStoredPeer(@TempDir Path directory) throws Exception {
+        Options options = Options.parse(List.of("main,wide,lambda"));
+        Work main = options.main().ours().work();
+        Work lambda = options.races().get(1).ours().work();
+        Work wide = options.races().get(2).ours().work();
+        Path file = directory.resolve("results.csv");
+        Results before = new Results(file);
+        add(before, "old", main.by(Contender.TIDEWATER), 99);
+        add(before, "old", main.by(Contender.FLINK), 60);
+        add(before, "old", main.by(Contender.SPARK), 55);
+        add(before, "old", Work.of(main.shape(), 1000).by(Contender.CONNECT), 5);
+        Results results = new Results(file);
+        add(results, "new", main.by(Contender.TIDEWATER), 30, 9, 10);
+        add(results, "new", lambda.by(Contender.TIDEWATER), 16);
+        add(results, "new", wide.by(Contender.TIDEWATER), 5);
+        add(results, "new", wide.by(Contender.FLINK), 10);
+        Ranking ranking = Ranking.of(options.races(), results);
 
-        assertThat(printed.toString(UTF_8))
-                .containsPattern("first +2.00 +4.00 +100 +5.0 +1.00x +1.00x")
-                .containsPattern("second +6.00 +2.00 +200 +6.0 +3.00x +0.50x");
+        assertThat(ranking.table("new").lines().skip(1).map(line -> line.replaceAll(" +", " ").strip()))
+                .containsExactly(
+                        "wide 200000 5.00 flink 10.00 2.00x as fast >= 3.0 MISS",
+                        "main 10000000 10.00 spark 55.00* 5.50x as fast >= 5.0",
+                        "lambda 10000000 16.00 our own 10.00 1.60x as long <= 1.5 MISS",
+                        "* A stored time, from an earlier call.");
+        Path svg = Files.writeString(directory.resolve("chart.svg"), Chart.draw(options.main(), results, ranking));
+        assertThat(DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile()).getDocumentElement().getTextContent())
+                .containsSubsequence("tidewater10.0 s", "spark55.0 s", "flink60.0 s", "wide vs flink2.00x", "main vs spark5.50x");
     }
 
     @Test
-    void comparesEachEngineWithTidewaterOnIt() {
-        ByteArrayOutputStream printed = new ByteArrayOutputStream();
-        Report report = new Report(new PrintStream(printed, true, UTF_8));
-        report.add("tidewater-spark", new Cost(2, 2, 0), 0);
-        report.add("spark", new Cost(6, 8, 0), 0);
-        report.add("tidewater-flink", new Cost(4, 2, 0), 0);
-        report.add("flink", new Cost(10, 3, 0), 0);
-        report.printMedians();
+    void aBatchIsReadableWhenItsOwnPartitionHasAllOfIt() {
+        long second = 1_000_000_000;
+        List<Delays.Sighting> sightings = List.of(
+                new Delays.Sighting(second, List.of(20L, 10L, 9L, 0L)),
+                new Delays.Sighting(3 * second, List.of(20L, 20L, 10L, 0L)));
+        Delays delays = Delays.of(new long[] {0, 0, 0, 0, second / 2, second}, 1, 10, sightings, 9 * second);
 
-        assertThat(printed.toString(UTF_8))
-                .contains("spark / tidewater-spark: 3.00x wall, 4.00x CPU")
-                .contains("flink / tidewater-flink: 2.50x wall, 1.50x CPU");
+        assertThat(delays.seconds()).containsExactly(1.0, 3.0, 9.0, 0.5, 2.0);
+        assertThat(delays.toString()).contains("CANNOT KEEP UP: 20%", "p50 2.00 s, p99 9.00 s");
+    }
+
+    @Test
+    void aGrowingDelayIsNotKeepingUp() {
+        assertThat(new Delays(List.of(1.0, 4.0, 1.0, 1.5), 0).keepsUp()).isTrue();
+        assertThat(new Delays(List.of(1.0, 2.0, 3.0, 4.0), 0).keepsUp()).isFalse();
+    }
+
+    private static void add(Results results, String session, Entry entry, double... walls) throws IOException {
+        for (double wall : walls) {
+            results.add(session, entry, new Cost(wall, 1, 1), 1);
+        }
     }
 }

@@ -1,5 +1,10 @@
 package dev.tidewater.benchmarks;
 
+import dev.tidewater.benchmarks.contender.Steps;
+import java.time.LocalDate;
+import org.apache.iceberg.PartitionData;
+import org.apache.iceberg.StructLike;
+import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
@@ -21,7 +26,6 @@ import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Table;
-import org.apache.iceberg.jdbc.JdbcCatalog;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
@@ -73,7 +77,7 @@ class OutputTableTest {
                 "SELECT * REPLACE (map_from_entries(map_entries(experiments)[:3]) AS experiments) FROM messages"
             })
     void refusesRowsThatWereLostRepeatedOrChanged(String query) throws Exception {
-        generate(shape("nested"));
+        generate(Shapes.named("nested"));
         append("wrong", query);
 
         assertThatThrownBy(() -> destination.check(expected)).hasMessageContaining("wrong contents");
@@ -81,7 +85,7 @@ class OutputTableTest {
 
     @Test
     void readsOnlyTheFilesOfTheCurrentSnapshot() throws Exception {
-        generate(shape("events"));
+        generate(Shapes.named("events"));
         DataFile file = append("all", "FROM messages");
         change(table -> table.newDelete().deleteFile(file).commit());
 
@@ -90,10 +94,10 @@ class OutputTableTest {
 
     @Test
     void refusesAnotherPartitioningOrColumnType() throws Exception {
-        generate(shape("events"));
+        generate(Shapes.named("events"));
         append("all", "FROM messages");
 
-        assertThatThrownBy(() -> new OutputTable(directory, destination.schema(), 30).check(expected))
+        assertThatThrownBy(() -> new OutputTable(directory, destination.schema(), Steps.NONE, Partitioning.BUCKETS_30).check(expected))
                 .hasMessageContaining("wrong partitioning");
         change(table -> table.updateSchema()
                 .updateColumn("quantity", Types.LongType.get())
@@ -101,23 +105,65 @@ class OutputTableTest {
         assertThatThrownBy(() -> destination.check(expected)).hasMessageContaining("wrong columns");
     }
 
-    private static Shape shape(String name) {
-        return Options.parse(List.of("ingest", "--shape", name)).shape();
+    @Test
+    void acceptsTransformedRowsInTheirDays() throws Exception {
+        appendByDay(Steps.FILTER_COMPUTE.query("messages"), 0);
+
+        assertThat(destination.check(expected)).isPositive();
+        assertThat(expected.rows()).isBetween(ROWS / 2L, ROWS - 1L);
+    }
+
+    @ParameterizedTest
+    @CsvSource(delimiter = '|', textBlock = """
+            user_id * 100 + user_id % 97 | true             | 0
+            user_id * 100 + user_id % 97 | user_id % 5 > 1  | 0
+            user_id * 100                | user_id % 5 <> 0 | 0
+            user_id * 100 + user_id % 97 | user_id % 5 <> 0 | 1
+            """)
+    void refusesAnotherFilterColumnOrDay(String column, String condition, int daysOff) throws Exception {
+        appendByDay("SELECT *, %s AS account FROM messages WHERE %s".formatted(column, condition), daysOff);
+
+        assertThatThrownBy(() -> destination.check(expected)).hasMessageContaining("wrong contents");
+    }
+
+    private void appendByDay(String query, int daysOff) throws Exception {
+        generate(Shapes.named("narrow").overAWeek(ROWS), Steps.FILTER_COMPUTE, Partitioning.DAYS);
+        for (int day = 0; day < Shape.DAYS; day++) {
+            LocalDate date = LocalDate.of(2026, 1, 1 + day);
+            append(
+                    "day-" + day,
+                    "FROM (%s) WHERE epoch_us(ts) // 86400000000 = %d".formatted(query, date.toEpochDay()),
+                    DataFiles.builder(Partitioning.DAYS.spec(destination.schema())).withPartition(dayOf(date.plusDays(daysOff))));
+        }
+    }
+
+    private StructLike dayOf(LocalDate date) {
+        PartitionData day = new PartitionData(Partitioning.DAYS.spec(destination.schema()).partitionType());
+        day.set(0, (int) date.toEpochDay());
+        return day;
     }
 
     private void generate(Shape shape) throws Exception {
+        generate(shape, Steps.NONE, Partitioning.NONE);
+    }
+
+    private void generate(Shape shape, Steps steps, Partitioning partitioning) throws Exception {
         Messages messages = new Messages(shape, 1);
         Files.write(
                 directory.resolve("messages.json"),
                 Stream.generate(() -> new String(messages.next(), UTF_8))
                         .limit(ROWS)
                         .toList());
-        expected = messages.checksum();
-        destination = new OutputTable(directory, shape.schema(), 1);
+        expected = steps.filters() ? messages.checksumOfKept() : messages.checksum();
+        destination = new OutputTable(directory, shape.schema(), steps, partitioning);
         destination.create();
     }
 
     private DataFile append(String name, String query) throws Exception {
+        return append(name, query, DataFiles.builder(PartitionSpec.unpartitioned()));
+    }
+
+    private DataFile append(String name, String query, DataFiles.Builder described) throws Exception {
         Path file = directory.resolve(name + ".parquet");
         String columns = destination.schema().columns().stream()
                 .map(column -> column.name() + ": '" + inDuckDb(column.type()) + "'")
@@ -127,7 +173,7 @@ class OutputTableTest {
             sql.execute("CREATE TABLE messages AS FROM read_json('%s', columns = {%s})"
                     .formatted(directory.resolve("messages.json"), columns));
             long rows = sql.executeUpdate("COPY (%s) TO '%s'".formatted(query, file));
-            DataFile written = DataFiles.builder(PartitionSpec.unpartitioned())
+            DataFile written = described
                     .withPath(file.toString())
                     .withFileSizeInBytes(Files.size(file))
                     .withRecordCount(rows)
@@ -138,7 +184,7 @@ class OutputTableTest {
     }
 
     private void change(Consumer<Table> change) {
-        try (JdbcCatalog catalog = Catalogs.open(directory)) {
+        try (Catalogs catalog = Catalogs.open(directory)) {
             change.accept(catalog.loadTable(Catalogs.TABLE));
         }
     }

@@ -51,6 +51,24 @@ class OutputTopicTest {
         }
     }
 
+    @Test
+    void readyBatchesArriveOverAndOver() throws Exception {
+        LocalKafka kafka = LocalKafka.shared();
+        OutputTopic topic = new OutputTopic(kafka, () -> new JsonSum(EVENTS));
+        topic.create();
+        ReadyBatches ready = new ReadyBatches(EVENTS, 2, 3, 10);
+        try (BatchSender sender = new BatchSender(kafka.bootstrapServers(), topic.name())) {
+            for (int batch = 0; batch < 20; batch++) {
+                sender.send(2, ready.batch(batch));
+            }
+            sender.awaitAnswers(0);
+            assertThat(topic.check(ready.checksumOfFirst(200))).isPositive();
+
+            sender.send(Inputs.PARTS, ready.batch(0));
+            assertThatThrownBy(() -> sender.awaitAnswers(0)).hasMessageContaining("refused a batch");
+        }
+    }
+
     @ParameterizedTest
     @CsvSource(delimiter = '|', textBlock = """
             "referrer":null,             | ''

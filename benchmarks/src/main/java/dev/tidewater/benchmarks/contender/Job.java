@@ -10,6 +10,12 @@ public enum Job {
     CSV_TO_ICEBERG,
     /** A folder of JSON Lines files into a table. */
     JSON_TO_ICEBERG,
+    /** A folder of Parquet files into a table. */
+    PARQUET_TO_ICEBERG,
+    /** A table in SingleStore into one of Iceberg's, in a range of {@link Workload#SPLIT_COLUMN} for each core. */
+    SINGLESTORE_TO_ICEBERG,
+    /** JSON messages into a folder of Parquet files. */
+    KAFKA_TO_FILES,
     /** A table into a topic, as a JSON object for each row. */
     ICEBERG_TO_KAFKA,
     /** The text of every message, unchanged, into another topic. */
@@ -20,6 +26,8 @@ public enum Job {
     FILES_TO_SINGLESTORE,
     /** Messages of {@link EventSchemas#avro()} into a table. */
     AVRO_TO_ICEBERG,
+    /** The same with a registry's framing. The registry's URL is the workload's address. */
+    REGISTRY_TO_ICEBERG,
     /** Messages of {@link EventSchemas#protobuf()} into a table. */
     PROTOBUF_TO_ICEBERG,
     /** JSON messages into a table, with no schema given. */
@@ -29,24 +37,18 @@ public enum Job {
     /** JSON messages into a table for each value of {@link Workload#ROUTE}. */
     ROUTES,
     /** JSON messages into a table that keeps the last row of each {@link Workload#KEY}. */
-    UPSERT;
+    UPSERT,
+    /** The same changes as Debezium's events, in JSON without schemas. */
+    DEBEZIUM,
+    /** JSON messages into a table as they come, until the process is ended. */
+    STREAM;
 
-    /** Whether the rows go to a topic, and not to a table. */
-    public boolean writesTopic() {
-        return this == ICEBERG_TO_KAFKA || this == KAFKA_TO_KAFKA;
+    /** Whether the table keeps one row for each key. */
+    public boolean upserts() {
+        return this == UPSERT || this == DEBEZIUM;
     }
 
-    /** Whether the rows go to SingleStore. */
-    public boolean writesSingleStore() {
-        return this == ICEBERG_TO_SINGLESTORE || this == FILES_TO_SINGLESTORE;
-    }
-
-    /** Whether it can run with a partitioned table. */
-    public boolean takesPartitions() {
-        return this != ROUTES && this != UPSERT && !writesSingleStore();
-    }
-
-    /** The job's name on the command line. */
+    /** The job's name in results. */
     @Override
     public String toString() {
         return name().toLowerCase(Locale.ROOT).replace('_', '-');

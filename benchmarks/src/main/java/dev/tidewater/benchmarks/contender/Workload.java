@@ -1,5 +1,11 @@
 package dev.tidewater.benchmarks.contender;
 
+import java.io.IOException;
+import java.io.Reader;
+import java.io.UncheckedIOException;
+import java.nio.file.Files;
+import java.util.Properties;
+import java.util.stream.Collectors;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
@@ -12,9 +18,10 @@ import java.util.Map;
  * @param input the topic, the folder of files, or the folder of the catalog to read
  * @param messages how many rows the input holds
  * @param columns the rows' schema, as Tidewater's formats take it; the peers read theirs from the table
+ * @param steps what to do with each row
  * @param partitioning the partition transform of the table to write, or empty
- * @param output the topic to write, which exists, or SingleStore's JDBC URL, or empty
- * @param commitInterval {@link #COMMIT_INTERVAL}, except in an upsert
+ * @param address the topic to write, which exists, the folder to write, the URL of SingleStore or of a registry, or empty
+ * @param commitInterval {@link #COMMIT_INTERVAL}, except in an upsert or a stream
  * @param directory a fresh directory for the catalog and warehouse to write, and any state of the contender's
  */
 public record Workload(
@@ -23,8 +30,9 @@ public record Workload(
         String input,
         long messages,
         String columns,
+        Steps steps,
         String partitioning,
-        String output,
+        String address,
         Duration commitInterval,
         Path directory) {
     public static final String CATALOG = "local";
@@ -33,6 +41,12 @@ public record Workload(
 
     /** The key of an upsert. */
     public static final String KEY = "user_id";
+
+    /** The column by whose ranges a table in SingleStore is read. Its values are spread evenly below 1,000. */
+    public static final String SPLIT_COLUMN = "sensor_id";
+
+    /** A file in the directory. If it is there, it holds the properties of a REST catalog, which is to be used. */
+    public static final String REST_CATALOG = "rest-catalog.properties";
 
     public static final int ROUTES = 100;
 
@@ -77,10 +91,11 @@ public record Workload(
                 args[2],
                 Long.parseLong(args[3]),
                 args[4],
-                args[5],
+                Steps.valueOf(args[5]),
                 args[6],
-                Duration.ofMillis(Long.parseLong(args[7])),
-                Path.of(args[8]));
+                args[7],
+                Duration.ofMillis(Long.parseLong(args[8])),
+                Path.of(args[9]));
     }
 
     /** The arguments for a contender's main method. */
@@ -91,8 +106,9 @@ public record Workload(
                 input,
                 Long.toString(messages),
                 columns,
+                steps.name(),
                 partitioning,
-                output,
+                address,
                 Long.toString(commitInterval.toMillis()),
                 directory.toString());
     }
@@ -102,8 +118,22 @@ public record Workload(
         return job == Job.ICEBERG_TO_KAFKA || job == Job.ICEBERG_TO_SINGLESTORE ? Path.of(input) : directory;
     }
 
-    /** Iceberg's properties for a SQLite catalog in {@code directory}, laid out as Tidewater's local catalog is. */
+    /** Whether the catalog of {@code directory} is a server. */
+    public static boolean hasRestCatalog(Path directory) {
+        return Files.exists(directory.resolve(REST_CATALOG));
+    }
+
+    /** Iceberg's properties for {@link #REST_CATALOG}, or else for a SQLite catalog laid out as Tidewater's local one is. */
     public static Map<String, String> catalogProperties(Path directory) {
+        if (hasRestCatalog(directory)) {
+            Properties saved = new Properties();
+            try (Reader lines = Files.newBufferedReader(directory.resolve(REST_CATALOG))) {
+                saved.load(lines);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+            return saved.stringPropertyNames().stream().collect(Collectors.toMap(name -> name, saved::getProperty));
+        }
         return Map.of(
                 "catalog-impl", "org.apache.iceberg.jdbc.JdbcCatalog",
                 "uri", "jdbc:sqlite:" + directory.resolve("catalog.db"),

@@ -138,12 +138,14 @@ public record Checksum(long rows, long hashSum) {
             }
         }
 
-        void add(List<?> row) {
+        /** Returns the checksum of this row alone. */
+        Checksum add(List<?> row) {
             text.setLength(0);
             spell(rowType, row);
             ByteBuffer digest = ByteBuffer.wrap(md5.digest(text.toString().getBytes(UTF_8)));
-            total = total.plus(
-                    new Checksum(1, digest.order(ByteOrder.LITTLE_ENDIAN).getLong(Long.BYTES)));
+            Checksum own = new Checksum(1, digest.order(ByteOrder.LITTLE_ENDIAN).getLong(Long.BYTES));
+            total = total.plus(own);
+            return own;
         }
 
         Checksum total() {

@@ -1,5 +1,7 @@
 package dev.tidewater.benchmarks.data;
 
+import java.util.ArrayList;
+import dev.tidewater.benchmarks.contender.Steps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
@@ -29,6 +31,8 @@ public final class Messages {
     private final List<Integer> keyOrder;
     private final ByteArrayOutputStream buffer = new ByteArrayOutputStream();
     private final Checksum.Accumulator checksum;
+    private final int userPlace;
+    private Checksum kept = Checksum.EMPTY;
     private long count;
 
     /** The same shape and seed always give the same messages. */
@@ -37,6 +41,7 @@ public final class Messages {
         this.random = new SplittableRandom(seed);
         this.shuffler = new Random(seed);
         this.keyOrder = IntStream.range(0, columns().size()).boxed().collect(Collectors.toList());
+        this.userPlace = shape.placeOf(Shape.PARTITION_COLUMN);
         this.checksum = new Checksum.Accumulator(shape.rows().type());
     }
 
@@ -45,13 +50,21 @@ public final class Messages {
         return json(nextRow());
     }
 
+    /** The next message, with a user's id that leaves {@code part} when divided by {@code parts}. */
+    public byte[] nextOfPart(int part, int parts) {
+        List<Object> row = new ArrayList<>(draw());
+        row.set(userPlace, (Long) row.get(userPlace) / parts * parts + part);
+        checksum.add(row);
+        return json(row);
+    }
+
     byte[] json(List<?> row) {
         buffer.reset();
         try (JsonGenerator json = JSON.createGenerator(buffer)) {
-            if (shape.keys() == Shape.Keys.IN_ORDER) {
-                write(json, shape.rows().type(), row);
-            } else {
-                writeShuffled(json, row);
+            switch (shape.keys()) {
+                case IN_ORDER -> write(json, shape.rows().type(), row);
+                case SHUFFLED_WITHOUT_NULLS -> writeShuffled(json, row);
+                case INDENTED -> writeIndented(json, row);
             }
         } catch (IOException e) {
             throw new UncheckedIOException(e);
@@ -72,9 +85,17 @@ public final class Messages {
         return checksum.total();
     }
 
+    /** The checksum of those messages so far that pass {@link Steps#CONDITION}. */
+    public Checksum checksumOfKept() {
+        return kept;
+    }
+
     List<?> nextRow() {
         List<?> row = draw();
-        checksum.add(row);
+        Checksum own = checksum.add(row);
+        if (row.get(userPlace) instanceof Long user && Steps.keeps(user)) {
+            kept = kept.plus(own);
+        }
         return row;
     }
 
@@ -95,6 +116,20 @@ public final class Messages {
                 json.writeFieldName(columns().get(index).name());
                 write(json, columns().get(index).type(), row.get(index));
             }
+        }
+        json.writeEndObject();
+    }
+
+    private void writeIndented(JsonGenerator json, List<?> row) throws IOException {
+        json.useDefaultPrettyPrinter().writeStartObject();
+        for (int i = 0; i < row.size(); i++) {
+            if (i < shape.unread().size()) {
+                Values.Field unread = shape.unread().get(i);
+                json.writeFieldName(unread.name());
+                write(json, unread.values().type(), unread.values().generator().next(random, count));
+            }
+            json.writeFieldName(columns().get(i).name());
+            write(json, columns().get(i).type(), row.get(i));
         }
         json.writeEndObject();
     }
@@ -129,7 +164,7 @@ public final class Messages {
                 }
                 json.writeEndObject();
             }
-            case TIMESTAMP -> json.writeString(value.toString());
+            case TIMESTAMP, DATE -> json.writeString(value.toString());
             default -> json.writeObject(value);
         }
     }

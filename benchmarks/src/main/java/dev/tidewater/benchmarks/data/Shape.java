@@ -1,5 +1,6 @@
 package dev.tidewater.benchmarks.data;
 
+import java.util.ArrayList;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidewater.benchmarks.data.Values.Field;
@@ -16,26 +17,47 @@ public final class Shape {
     /** The column that every shape has, by whose buckets a table can be partitioned. */
     public static final String PARTITION_COLUMN = "user_id";
 
+    /** The column of the time, by whose days a table can be partitioned. */
+    public static final String TIME_COLUMN = "ts";
+
+    /** How many days {@link #overAWeek} gives. */
+    public static final int DAYS = 7;
+
     private final String name;
-    private final long defaultMessages;
     private final Keys keys;
+    private final List<Field> fields;
+    private final List<Field> unread;
     private final Values rows;
 
     enum Keys {
         IN_ORDER,
-        SHUFFLED_WITHOUT_NULLS
+        SHUFFLED_WITHOUT_NULLS,
+        /** On indented lines, with the unread fields among them. */
+        INDENTED
     }
 
-    Shape(String name, long defaultMessages, Keys keys, List<Field> fields) {
+    Shape(String name, Keys keys, List<Field> fields) {
+        this(name, keys, fields, List.of());
+    }
+
+    /** The {@code unread} fields are in the messages, but not in the schema. */
+    Shape(String name, Keys keys, List<Field> fields, List<Field> unread) {
         this.name = name;
-        this.defaultMessages = defaultMessages;
         this.keys = keys;
+        this.fields = fields;
+        this.unread = unread;
         this.rows = Values.struct(fields);
     }
 
-    /** How many messages a run takes unless told otherwise: fewer where they are big. */
-    public long defaultMessages() {
-        return defaultMessages;
+    /** This shape with times that go through seven days in so many rows. One without a time gains that column. */
+    public Shape overAWeek(long rowsOfAWeek) {
+        Field time = Values.field(TIME_COLUMN, Values.timestampsOfAWeek(rowsOfAWeek));
+        List<Field> spread = new ArrayList<>(fields);
+        spread.replaceAll(field -> field.name().equals(TIME_COLUMN) ? time : field);
+        if (!spread.contains(time)) {
+            spread.add(time);
+        }
+        return new Shape(name + "-week", keys, spread, unread);
     }
 
     /** The schema of a table of these messages. */
@@ -79,6 +101,14 @@ public final class Shape {
 
     Keys keys() {
         return keys;
+    }
+
+    List<Field> unread() {
+        return unread;
+    }
+
+    int placeOf(String column) {
+        return fields.stream().map(Field::name).toList().indexOf(column);
     }
 
     Values rows() {

@@ -1,5 +1,10 @@
 package dev.tidewater.benchmarks.data;
 
+import java.math.BigDecimal;
+import java.time.Duration;
+import java.time.LocalDate;
+import java.time.ZoneOffset;
+import java.util.function.ToIntFunction;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.LinkedHashMap;
@@ -80,6 +85,38 @@ record Values(Type type, Generator generator) {
                 Types.TimestampType.withZone(), (random, row) -> START.plusMillis(row + random.nextInt(1000)));
     }
 
+    /** So many rows, in order of time but for a second, fill a week. */
+    static Values timestampsOfAWeek(long rows) {
+        long week = Duration.ofDays(Shape.DAYS).minusSeconds(1).toMillis();
+        return new Values(
+                Types.TimestampType.withZone(),
+                (random, row) -> START.plusMillis(row * week / rows + random.nextInt(1000)));
+    }
+
+    /** Ids of 19 digits, which no double holds. */
+    static Values longIds() {
+        return new Values(
+                Types.LongType.get(), (random, row) -> random.nextLong(1_000_000_000_000_000_000L, Long.MAX_VALUE));
+    }
+
+    static Values decimals(int scale, long unscaledBound) {
+        return new Values(
+                Types.DecimalType.of(18, scale),
+                (random, row) -> BigDecimal.valueOf(random.nextLong(-unscaledBound, unscaledBound), scale));
+    }
+
+    static Values dates(int days) {
+        LocalDate last = LocalDate.ofInstant(START, ZoneOffset.UTC);
+        return new Values(Types.DateType.get(), (random, row) -> last.minusDays(skewed(random, days)));
+    }
+
+    /** Doubles of eight decimals within (-1, 1). None is so small that Java would print it with an exponent. */
+    static Values weights() {
+        return new Values(
+                Types.DoubleType.get(),
+                (random, row) -> random.nextInt(100_000, 100_000_000) / (random.nextBoolean() ? 1e8 : -1e8));
+    }
+
     static Values struct(List<Field> fields) {
         Type type = Types.StructType.of(fields.stream()
                 .map(field -> Types.NestedField.optional(NO_ID, field.name, field.values.type))
@@ -94,9 +131,13 @@ record Values(Type type, Generator generator) {
     }
 
     Values inListsOfUpTo(int maxSize) {
+        return inLists(random -> random.nextInt(maxSize + 1));
+    }
+
+    Values inLists(ToIntFunction<SplittableRandom> size) {
         return new Values(Types.ListType.ofOptional(NO_ID, type), (random, row) -> {
             List<@Nullable Object> list = new ArrayList<>();
-            for (int left = random.nextInt(maxSize + 1); left > 0; left--) {
+            for (int left = size.applyAsInt(random); left > 0; left--) {
                 list.add(generator.next(random, row));
             }
             return list;

@@ -31,11 +31,7 @@ final class Input {
     private record Fetch(byte[] bytes, int[] starts) {}
 
     Input(String shapeName) {
-        Shape shape = Shapes.all().stream()
-                .filter(candidate -> candidate.toString().equals(shapeName))
-                .findAny()
-                .orElseThrow(() ->
-                        new IllegalArgumentException("The shape '" + shapeName + "' is not one of " + Shapes.all()));
+        Shape shape = Shapes.named(shapeName);
         format = Json.of(Shape.columnsOf(shape.schema()));
         decoder = format.decoder();
         Messages messages = new Messages(shape, 1);

@@ -1,5 +1,7 @@
 package dev.tidewater.benchmarks.flink;
 
+import dev.tidewater.benchmarks.contender.Job;
+import dev.tidewater.benchmarks.contender.Steps;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.List;
 import java.util.Map;
@@ -12,7 +14,7 @@ import org.apache.flink.table.api.TableEnvironment;
 import org.apache.flink.table.catalog.CatalogDescriptor;
 import org.apache.flink.table.types.AbstractDataType;
 
-/** Flink SQL's Kafka connector and Iceberg's, as bounded streaming jobs. They write to Kafka at least once. */
+/** Flink SQL's Kafka connector and Iceberg's, as streaming jobs. They write to Kafka at least once. */
 public final class FlinkJobs {
     private static final String LOOPBACK = "127.0.0.1";
     private static final String TABLE = "`" + Workload.CATALOG + "`." + Workload.TABLE;
@@ -41,9 +43,15 @@ public final class FlinkJobs {
     /** Declares the job's tables, and returns its statement. */
     private String prepareInsert() {
         return switch (workload.job()) {
-            case KAFKA_TO_ICEBERG, UPSERT -> {
+            case KAFKA_TO_ICEBERG, UPSERT, STREAM -> {
                 declareSource(openTable(), JSON);
-                yield "INSERT INTO " + TABLE + " SELECT * FROM messages";
+                yield "INSERT INTO " + TABLE + " " + workload.steps().query("messages");
+            }
+            case JSON_TO_ICEBERG -> {
+                TableDescriptor.Builder files = TableDescriptor.forConnector("filesystem").option("path", workload.input());
+                JSON.forEach(files::option);
+                flink.createTemporaryTable("lines", files.schema(openTable()).build());
+                yield "INSERT INTO " + TABLE + " SELECT * FROM lines";
             }
             case AVRO_TO_ICEBERG -> {
                 // Flink derives the messages' Avro schema from the columns, so these must have their precision.
@@ -80,14 +88,19 @@ public final class FlinkJobs {
         };
     }
 
-    /** Registers the catalog, and returns the table's columns, without its key. */
+    /** Registers the catalog, and returns the table's columns, without its key and the computed one. */
     private Schema openTable() {
         Configuration catalog = Configuration.fromMap(Workload.catalogProperties(workload.catalogDirectory()));
+        if (Workload.hasRestCatalog(workload.catalogDirectory())) {
+            catalog.setString("catalog-type", "rest");
+        }
         catalog.setString("type", "iceberg");
         flink.createCatalog(Workload.CATALOG, CatalogDescriptor.of(Workload.CATALOG, catalog));
-        return Schema.newBuilder()
-                .fromRowDataType(flink.from(TABLE).getResolvedSchema().toPhysicalRowDataType())
-                .build();
+        Schema.Builder columns = Schema.newBuilder();
+        flink.from(TABLE).getResolvedSchema().getColumns().stream()
+                .filter(column -> !column.getName().equals(Steps.COLUMN))
+                .forEach(column -> columns.column(column.getName(), column.getDataType()));
+        return columns.build();
     }
 
     private static Schema withTime(Schema table, AbstractDataType<?> type) {
@@ -105,12 +118,12 @@ public final class FlinkJobs {
     private void declareSource(Schema schema, Map<String, String> format) {
         TableDescriptor.Builder source = topic(workload.input(), format, Workload.CONSUMER_TUNING)
                 .option("scan.startup.mode", "earliest-offset")
-                .option("scan.bounded.mode", "latest-offset");
+                .option("scan.bounded.mode", workload.job() == Job.STREAM ? "unbounded" : "latest-offset");
         flink.createTemporaryTable("messages", source.schema(schema).build());
     }
 
     private void declareSink(Schema schema, Map<String, String> format) {
-        TableDescriptor.Builder sink = topic(workload.output(), format, Workload.PRODUCER_TUNING)
+        TableDescriptor.Builder sink = topic(workload.address(), format, Workload.PRODUCER_TUNING)
                 .option("sink.delivery-guarantee", "at-least-once");
         flink.createTemporaryTable("copies", sink.schema(schema).build());
     }

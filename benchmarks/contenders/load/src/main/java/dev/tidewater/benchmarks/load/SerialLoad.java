@@ -28,7 +28,7 @@ public final class SerialLoad {
     }
 
     static void load(Workload workload, Path file) {
-        try (Connection connection = DriverManager.getConnection(workload.output() + "&allowLocalInfile=true");
+        try (Connection connection = DriverManager.getConnection(workload.address() + "&allowLocalInfile=true");
                 Statement sql = connection.createStatement()) {
             sql.execute("LOAD DATA LOCAL INFILE %s INTO TABLE %s CHARACTER SET utf8mb4"
                     .formatted(sql.enquoteLiteral(file.toString()), Workload.TABLE));

@@ -1,5 +1,8 @@
 package dev.tidewater.benchmarks.spark;
 
+import dev.tidewater.benchmarks.contender.Steps;
+import static org.apache.spark.sql.functions.array;
+import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.avro.functions.from_avro;
 import static org.apache.spark.sql.functions.col;
 import static org.apache.spark.sql.functions.from_json;
@@ -45,26 +48,56 @@ public final class SparkJobs {
 
     private void run() throws Exception {
         switch (workload.job()) {
-            case KAFKA_TO_ICEBERG ->
-                ingest(from_json(col("value").cast("string"), spark.table(TABLE).schema()));
+            case KAFKA_TO_ICEBERG -> ingest(json());
+            case KAFKA_TO_FILES ->
+                rows(topic(), json()).write()
+                        .option("compression", "zstd")
+                        .option("parquet.compression.codec.zstd.level", 1)
+                        .parquet(workload.address());
+            case PARQUET_TO_ICEBERG -> append(files().parquet(workload.input()));
+            case SINGLESTORE_TO_ICEBERG -> append(selected());
             case AVRO_TO_ICEBERG -> ingest(from_avro(col("value"), EventSchemas.avro()));
             case ICEBERG_TO_SINGLESTORE -> insert(table());
             case CSV_TO_ICEBERG -> append(files().option("header", true).csv(workload.input()));
             case JSON_TO_ICEBERG -> append(files().json(workload.input()));
             case ICEBERG_TO_KAFKA -> produce(table().selectExpr("to_json(struct(*)) AS value"));
             case KAFKA_TO_KAFKA ->
-                produce(spark.read().format("kafka").options(consuming()).load().select("value"));
+produce(topic().select("value"));
             default -> throw new IllegalArgumentException("Spark has no job " + workload.job());
         }
     }
 
+    private Dataset<Row> topic() {
+        return spark.read().format("kafka").options(consuming()).load();
+    }
+
+    private Column json() {
+        return from_json(col("value").cast("string"), spark.table(TABLE).drop(Steps.COLUMN).schema());
+    }
+
+    private Dataset<Row> rows(Dataset<Row> messages, Column message) {
+        // Otherwise Spark pushes the filter below the projection, and parses each message twice.
+        Column once = workload.steps().filters() ? explode(array(message)) : message;
+        messages.select(once.as("message")).select("message.*").createOrReplaceTempView("messages");
+        return spark.sql(workload.steps().query("messages"));
+    }
+
+    private Dataset<Row> selected() {
+        JdbcDialects.registerDialect(new SingleStoreDialect());
+        return spark.read()
+                .format("jdbc")
+                .option("url", workload.address())
+                .option("dbtable", Workload.TABLE)
+                .option("fetchsize", JDBC_BATCH_ROWS)
+                .option("partitionColumn", Workload.SPLIT_COLUMN)
+                .option("lowerBound", 0)
+                .option("upperBound", 1000)
+                .option("numPartitions", Workload.PARALLELISM)
+                .load();
+    }
+
     private void ingest(Column message) throws Exception {
-        spark.readStream()
-                .format("kafka")
-                .options(consuming())
-                .load()
-                .select(message.as("message"))
-                .select("message.*")
+        rows(spark.readStream().format("kafka").options(consuming()).load(), message)
                 .writeStream()
                 .format("iceberg")
                 .trigger(Trigger.AvailableNow())
@@ -87,7 +120,7 @@ public final class SparkJobs {
         JdbcDialects.registerDialect(new SingleStoreDialect());
         rows.write()
                 .format("jdbc")
-                .option("url", workload.output() + "&rewriteBatchedStatements=true")
+                .option("url", workload.address() + "&rewriteBatchedStatements=true")
                 .option("dbtable", Workload.TABLE)
                 .option("batchsize", JDBC_BATCH_ROWS)
                 .option("numPartitions", Workload.PARALLELISM)
@@ -112,7 +145,7 @@ public final class SparkJobs {
         values.write()
                 .format("kafka")
                 .options(kafka(Workload.PRODUCER_TUNING))
-                .option("topic", workload.output())
+                .option("topic", workload.address())
                 .save();
     }
 
@@ -138,6 +171,7 @@ public final class SparkJobs {
                 .config("spark.driver.host", "127.0.0.1")
                 .config("spark.driver.bindAddress", "127.0.0.1")
                 .config("spark.sql.session.timeZone", "UTC")
+                .config("spark.sql.parquet.outputTimestampType", "TIMESTAMP_MICROS")
                 .config("spark.sql.shuffle.partitions", Workload.PARALLELISM)
                 .config(
                         "spark.sql.warehouse.dir",
