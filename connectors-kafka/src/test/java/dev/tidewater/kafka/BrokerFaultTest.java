@@ -30,11 +30,13 @@ import dev.tidewater.testkit.Step;
 import dev.tidewater.text.Text;
 import java.io.IOException;
 import java.io.RandomAccessFile;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
+import org.apache.kafka.clients.producer.Producer;
 import org.junit.jupiter.api.AfterAll;
 import org.junit.jupiter.api.BeforeAll;
 import org.junit.jupiter.api.Test;
@@ -86,6 +88,28 @@ class BrokerFaultTest {
             assertThat(stream.untilRows(9).values()).isEqualTo(numbers(0, 9));
             assertThat(enumerator.discover(Optional.empty()).backlog().get(0).to())
                     .isEqualTo(9);
+        }
+    }
+
+    @Test
+    void aLogThatLosesItsTailAndGrowsAgainIsNotReadOnAsIfNothingHappened() throws IOException {
+        TestTopic topic = TestTopic.create(broker, uniqueName(), 1).send(0, numbers(0, 5));
+        long durable = Files.size(segmentOf(topic));
+        topic.send(0, numbers(5, 9));
+        try (Reading stream = new Reading(topic.source())) {
+            stream.assign(range(topic.source(), 0, SplitRange.ENDLESS)).untilRows(9);
+            broker.kill();
+            try (RandomAccessFile file = new RandomAccessFile(segmentOf(topic).toFile(), "rw")) {
+                file.setLength(durable);
+            } finally {
+                broker.restart();
+            }
+            try (Producer<byte[], byte[]> producer = broker.newProducer(Map.of())) {
+                topic.send(producer, 0, numbers(100, 120));
+            }
+
+            assertThatThrownBy(() -> stream.untilRows(10)).hasMessageContainingAll(topic.split(0), "truncated");
+            assertThat(stream.values()).isEqualTo(numbers(0, 9));
         }
     }
 
@@ -157,8 +181,7 @@ class BrokerFaultTest {
     @Test
     void aDamagedLogIsAPermanentFaultAndNoBadRecord() throws IOException {
         TestTopic topic = TestTopic.create(broker, uniqueName(), 1).send(0, List.of("a".repeat(100)));
-        Path segment = directory.resolve("data").resolve(topic.split(0)).resolve("0".repeat(20) + ".log");
-        try (RandomAccessFile file = new RandomAccessFile(segment.toFile(), "rw")) {
+        try (RandomAccessFile file = new RandomAccessFile(segmentOf(topic).toFile(), "rw")) {
             file.seek(file.length() - 10);
             file.write('b');
         }
@@ -166,5 +189,9 @@ class BrokerFaultTest {
         assertThatThrownBy(() -> Reading.ofBacklog(topic.source()))
                 .isExactlyInstanceOf(PipelineException.class)
                 .hasMessageContainingAll(topic.split(0), "corrupt");
+    }
+
+    private static Path segmentOf(TestTopic topic) {
+        return directory.resolve("data").resolve(topic.split(0)).resolve("0".repeat(20) + ".log");
     }
 }

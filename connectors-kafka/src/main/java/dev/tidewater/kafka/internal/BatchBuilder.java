@@ -6,20 +6,16 @@ import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Decoder;
 import dev.tidewater.spi.SplitReader;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
-/** Decodes messages of one partition at a time into a batch that is small enough to stay in cache. */
+/** Decodes one block of messages at a time into a batch. */
 final class BatchBuilder {
-    static final int MAX_ROWS = 8192;
-    private static final int MAX_BYTES = 4 << 20;
-
     private final Schema schema;
     private final boolean takesRows;
     private final Decoder decoder;
@@ -59,13 +55,11 @@ final class BatchBuilder {
     }
 
     /** After a bad record, the batch is as it was. */
-    void add(KafkaEnvelope envelope) {
-        ConsumerRecord<ByteBuffer, ByteBuffer> message = envelope.message();
-        ByteBuffer value = message.value();
-        bytes += Math.max(0, message.serializedKeySize());
+    void add(KafkaEnvelope message) {
+        bytes += Math.max(0, message.keyLength());
         boolean added = false;
         try {
-            added = value == null ? addTombstone(envelope) : addValue(value, envelope);
+            added = message.valueLength() < 0 ? addTombstone(message) : addValue(message);
         } finally {
             if (added) {
                 offsets.append(message.offset());
@@ -73,10 +67,6 @@ final class BatchBuilder {
                 Columns.truncate(extraColumns, offsets.size());
             }
         }
-    }
-
-    boolean isFull() {
-        return offsets.size() >= MAX_ROWS || bytes >= MAX_BYTES;
     }
 
     /** Hands over the rows and their counts, and starts again. */
@@ -105,10 +95,10 @@ final class BatchBuilder {
     }
 
     // The extra columns come first: a decoder that counts its own rows cannot have one taken back.
-    private boolean addValue(ByteBuffer value, KafkaEnvelope envelope) {
-        bytes += value.remaining();
+    private boolean addValue(KafkaEnvelope envelope) {
+        bytes += envelope.valueLength();
         fillExtras(envelope);
-        if (!decoder.decode(value.array(), value.arrayOffset() + value.position(), value.remaining(), envelope)) {
+        if (!decoder.decode(envelope.bytes(), envelope.valueStart(), envelope.valueLength(), envelope)) {
             withoutRow++;
             return false;
         }
@@ -135,7 +125,7 @@ final class BatchBuilder {
 
     private void fillExtras(KafkaEnvelope envelope) {
         for (ExtraColumn.Filler filler : fillers) {
-            filler.append(envelope.message());
+            filler.append(envelope);
         }
     }
 

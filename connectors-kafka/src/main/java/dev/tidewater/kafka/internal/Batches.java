@@ -2,17 +2,16 @@ package dev.tidewater.kafka.internal;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.OutgrownSchemaException;
 import dev.tidewater.spi.SplitReader;
-import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import org.apache.iceberg.Schema;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.jspecify.annotations.Nullable;
 
 /** Turns messages into batches, each of one lane. */
@@ -35,28 +34,23 @@ final class Batches implements MessageHandler {
     }
 
     @Override
-    public boolean handle(
-            String split, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, SplitReader.Output output) {
-        int first = 0;
-        for (int next = 0; next < messages.size(); ) {
-            ConsumerRecord<ByteBuffer, ByteBuffer> message = messages.get(next++);
-            KafkaEnvelope envelope = new KafkaEnvelope(message);
-            boolean full = false;
+    public boolean handle(String split, List<KafkaEnvelope> messages, SplitReader.Output output) {
+        for (int i = 0; i < messages.size(); i++) {
+            KafkaEnvelope message = messages.get(i);
             try {
-                full = add(split, envelope);
+                add(split, message);
             } catch (BadRecordException e) {
-                output.reject(e.at(split, message.offset()), envelope);
-            }
-            if (full) {
-                emit(split, messages.subList(first, next), output);
-                first = next;
+                output.reject(e.at(split, message.offset()), message);
             }
         }
-        emit(split, messages.subList(first, messages.size()), output);
+        for (BatchBuilder builder : inUse) {
+            builder.emit(split, new Messages(messages), output);
+        }
+        inUse.clear();
         return true;
     }
 
-    private boolean add(String split, KafkaEnvelope message) {
+    private void add(String split, KafkaEnvelope message) {
         String lane = only != null ? Decoding.ONLY_LANE : finder.laneOf(message);
         BatchBuilder builder = only != null ? only : builderOf(lane);
         if (builder.begin()) {
@@ -67,14 +61,6 @@ final class Batches implements MessageHandler {
         } catch (OutgrownSchemaException e) {
             throw outgrown(e, lane, split, message);
         }
-        return builder.isFull();
-    }
-
-    private void emit(String split, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, SplitReader.Output output) {
-        for (BatchBuilder builder : inUse) {
-            builder.emit(split, new Messages(messages), output);
-        }
-        inUse.clear();
     }
 
     private BatchBuilder builderOf(String lane) {
@@ -103,7 +89,7 @@ final class Batches implements MessageHandler {
         if (!teaches(lane, message)) {
             return new BadRecordException(String.valueOf(cause.getMessage()));
         }
-        String place = split + ", offset " + message.message().offset() + ": " + cause.getMessage();
+        String place = split + ", offset " + message.offset() + ": " + cause.getMessage();
         return canLearn
                 ? new OutgrownSchemaException(place)
                 : new PipelineException(place + ". The columns were fixed from the first messages, since they can"

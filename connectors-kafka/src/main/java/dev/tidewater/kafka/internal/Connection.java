@@ -16,7 +16,6 @@ import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.serialization.ByteArraySerializer;
 import org.apache.kafka.common.serialization.ByteBufferDeserializer;
-import org.apache.kafka.common.serialization.Deserializer;
 
 /** How to reach a cluster: the user's properties over our defaults, and the clients made from them. */
 public final class Connection implements Serializable {
@@ -35,6 +34,7 @@ public final class Connection implements Serializable {
             Map.entry("enable.auto.commit", NO_GROUP),
             Map.entry("auto.offset.reset", "use startAt(...), startAtLatest() or skipLostOffsets()"),
             Map.entry("allow.auto.create.topics", "reading never creates a topic"),
+            Map.entry("interceptor.classes", "no interceptor would see the messages; use a transform or a format"),
             Map.entry("key.deserializer", "use withKey(...)"),
             Map.entry("value.deserializer", "use format(...)"),
             Map.entry("key.serializer", "use keyFrom(...)"),
@@ -50,12 +50,10 @@ public final class Connection implements Serializable {
             "allow.auto.create.topics", "false",
             // Lets the operating system size the socket's buffer; Kafka's 64 KB throttles a fetch.
             "receive.buffer.bytes", "-1",
-            // The consumer decompresses a whole poll at once: one batch is few enough to be decoded from the cache.
-            "max.poll.records", Integer.toString(BatchBuilder.MAX_ROWS),
-            // Per broker, so that the heap needed does not grow with the number of partitions.
+            // Shared by all partitions and brokers, so that the heap needed does not grow with their number.
             "fetch.max.bytes", Long.toString(fetchBytes()),
             "max.partition.fetch.bytes", Long.toString(fetchBytes()),
-            // The consumer fetches ahead, also past a range's end, and a waiting fetch holds up its broker's next one.
+            // A waiting fetch holds up the first one of a partition that is assigned meanwhile.
             "fetch.max.wait.ms", "100");
 
     private static final Map<String, String> PRODUCER_DEFAULTS = Map.of(
@@ -112,11 +110,8 @@ public final class Connection implements Serializable {
         if (properties.isEmpty() || properties.containsKey("config.providers")) {
             return;
         }
-        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
-        configuration.put("key.deserializer", ByteBufferDeserializer.class);
-        configuration.put("value.deserializer", ByteBufferDeserializer.class);
         try {
-            ConsumerConfig.configDef().parse(configuration);
+            ConsumerConfig.configDef().parse(consumerConfiguration());
         } catch (KafkaException e) {
             throw Faults.ofSetUp(this, e);
         }
@@ -132,18 +127,24 @@ public final class Connection implements Serializable {
         }
     }
 
-    Consumer<ByteBuffer, ByteBuffer> openConsumer(Deserializer<ByteBuffer> values) {
-        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+    /** What a {@link KafkaReader} goes by. */
+    ConsumerConfig fetchConfig() {
+        Map<String, Object> configuration = consumerConfiguration();
         configuration.putIfAbsent(ISOLATION_LEVEL, isolation().toString());
-        return openConsumer(configuration, values);
+        configuration.putIfAbsent("client.id", "tidewater");
+        return new ConsumerConfig(configuration);
     }
 
     /** A consumer for short reads up to a known end, which must not wait for more. */
     Consumer<ByteBuffer, ByteBuffer> openLogReader(IsolationLevel isolation) {
-        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+        Map<String, Object> configuration = consumerConfiguration();
         configuration.putAll(
                 Map.of(ISOLATION_LEVEL, isolation.toString(), "fetch.max.wait.ms", "5", "fetch.min.bytes", "1"));
-        return openConsumer(configuration, new ByteBufferDeserializer());
+        try {
+            return new KafkaConsumer<>(configuration);
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(this, e);
+        }
     }
 
     Producer<byte[], byte[]> openProducer(Map<String, String> defaults) {
@@ -181,13 +182,11 @@ public final class Connection implements Serializable {
         }
     }
 
-    private Consumer<ByteBuffer, ByteBuffer> openConsumer(
-            Map<String, Object> configuration, Deserializer<ByteBuffer> values) {
-        try {
-            return new KafkaConsumer<>(configuration, new ByteBufferDeserializer(), values);
-        } catch (KafkaException e) {
-            throw Faults.ofSetUp(this, e);
-        }
+    private Map<String, Object> consumerConfiguration() {
+        Map<String, Object> configuration = configuration(CONSUMER_DEFAULTS);
+        configuration.put("key.deserializer", ByteBufferDeserializer.class);
+        configuration.put("value.deserializer", ByteBufferDeserializer.class);
+        return configuration;
     }
 
     /** Names the properties without their values, since any of them may be a secret. */

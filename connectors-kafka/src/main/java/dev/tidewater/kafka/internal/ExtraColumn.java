@@ -11,14 +11,14 @@ import dev.tidewater.column.IntColumn;
 import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.StructColumn;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Decoder;
+import dev.tidewater.spi.Header;
 import dev.tidewater.value.Utf8;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.common.header.Header;
 import org.jspecify.annotations.Nullable;
 
 /** A column that comes from a message's key or metadata rather than from its value. */
@@ -32,7 +32,7 @@ public sealed interface ExtraColumn extends Serializable {
 
     /** Appends one message's row to one column. */
     interface Filler {
-        void append(ConsumerRecord<ByteBuffer, ByteBuffer> message);
+        void append(KafkaEnvelope message);
 
         /** How many fields outside the schema it has met since it was last asked. */
         default long takeSkippedFields() {
@@ -89,7 +89,7 @@ public sealed interface ExtraColumn extends Serializable {
                 private long skippedFields;
 
                 @Override
-                public void append(ConsumerRecord<ByteBuffer, ByteBuffer> message) {
+                public void append(KafkaEnvelope message) {
                     ByteBuffer key = message.key();
                     if (key == null) {
                         keys.appendNull();
@@ -97,7 +97,7 @@ public sealed interface ExtraColumn extends Serializable {
                     }
                     try {
                         int start = key.arrayOffset() + key.position();
-                        if (!decoder.decode(key.array(), start, key.remaining(), new KafkaEnvelope(message))) {
+                        if (!decoder.decode(key.array(), start, key.remaining(), message)) {
                             keys.appendNull();
                             return;
                         }
@@ -133,7 +133,7 @@ public sealed interface ExtraColumn extends Serializable {
                 private byte[] encoded = {};
 
                 @Override
-                public void append(ConsumerRecord<ByteBuffer, ByteBuffer> message) {
+                public void append(KafkaEnvelope message) {
                     if (!topic.equals(message.topic())) {
                         topic = message.topic();
                         encoded = topic.getBytes(UTF_8);
@@ -180,8 +180,8 @@ public sealed interface ExtraColumn extends Serializable {
         @Override
         public Filler fillerOf(Column column) {
             return message -> {
-                long millis = message.timestamp();
-                if (millis == ConsumerRecord.NO_TIMESTAMP) {
+                long millis = message.millis();
+                if (millis == KafkaEnvelope.NO_TIMESTAMP) {
                     column.appendNull();
                 } else if (millis > MAX_MILLIS || millis < -MAX_MILLIS) {
                     throw new BadRecordException(
@@ -211,7 +211,7 @@ public sealed interface ExtraColumn extends Serializable {
             BytesColumn values = (BytesColumn) headers.fields().get(1);
             return message -> {
                 for (Header header : message.headers()) {
-                    appendBytes(keys, header.key().getBytes(UTF_8));
+                    appendBytes(keys, header.name().getBytes(UTF_8));
                     appendBytes(values, header.value());
                     headers.endRow();
                 }

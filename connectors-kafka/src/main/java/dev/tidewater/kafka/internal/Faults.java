@@ -88,14 +88,6 @@ final class Faults {
                 : new PipelineException(problem + reasons, fault);
     }
 
-    static PipelineException outOfMemory(Connection connection, OutOfMemoryError fault) {
-        return new PipelineException(
-                "The JVM ran out of memory while fetching from " + connection + ". A poll's messages are decompressed"
-                        + " all at once: if they are large, add .property(\"max.poll.records\", \"16\") to Kafka."
-                        + " Otherwise raise -Xmx.",
-                fault);
-    }
-
     static PipelineException notTheSameSource(String difference) {
         return new PipelineException(difference + ", so the pipeline's offsets do not apply." + HOW_TO_RESET);
     }

@@ -1,5 +1,6 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.spi.TransientException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
@@ -18,8 +19,11 @@ final class Identity {
     private Identity() {}
 
     static String of(TopicDescription topic) {
-        Uuid id = topic.topicId();
-        return id == null || id.equals(Uuid.ZERO_UUID) ? UNKNOWN : id.toString();
+        return ofTopic(topic.topicId());
+    }
+
+    static Uuid toUuid(String topicId) {
+        return topicId.equals(UNKNOWN) ? Uuid.ZERO_UUID : Uuid.fromString(topicId);
     }
 
     static String of(@Nullable String clusterId) {
@@ -53,6 +57,22 @@ final class Identity {
         }
     }
 
+    /** Checks a split against what the brokers say now. A null topic id means that they have no such topic. */
+    static void checkSplit(
+            PartitionSplit split, Connection connection, @Nullable String clusterId, @Nullable Uuid topicId) {
+        String topic = split.partition().topic();
+        if (differ(split.clusterId(), of(clusterId))) {
+            throw Faults.otherCluster(connection, split.clusterId(), of(clusterId));
+        }
+        if (topicId == null) {
+            // The next discovery decides: a named topic is missed, and a pattern goes on without it.
+            throw new TransientException(connection + " no longer has topic '" + topic + "'", null);
+        }
+        if (differ(split.topicId(), ofTopic(topicId))) {
+            throw Faults.recreated(topic, split.topicId(), ofTopic(topicId));
+        }
+    }
+
     /** Returns the identity to store, after checking that no topic was recreated. An id once known is kept. */
     static Map<String, String> merge(Map<String, String> stored, String clusterId, List<TopicDescription> topics) {
         Map<String, String> identity = new HashMap<>();
@@ -66,6 +86,10 @@ final class Identity {
             identity.put(TOPIC + topic.name(), known(expected, found));
         }
         return identity;
+    }
+
+    private static String ofTopic(@Nullable Uuid id) {
+        return id == null || id.equals(Uuid.ZERO_UUID) ? UNKNOWN : id.toString();
     }
 
     private static String known(String stored, String found) {

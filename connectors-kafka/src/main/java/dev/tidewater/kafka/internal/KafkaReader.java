@@ -1,47 +1,50 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
+import dev.tidewater.kafka.internal.fetch.Feed;
+import dev.tidewater.kafka.internal.fetch.Fetched;
+import dev.tidewater.kafka.internal.fetch.Fetcher;
+import dev.tidewater.kafka.internal.fetch.Unpacker;
 import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
 import dev.tidewater.spi.TransientException;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.consumer.CloseOptions;
-import org.apache.kafka.clients.consumer.Consumer;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
-import org.apache.kafka.clients.consumer.ConsumerRecords;
-import org.apache.kafka.clients.consumer.LogTruncationException;
-import org.apache.kafka.clients.consumer.OffsetAndMetadata;
-import org.apache.kafka.clients.consumer.OffsetOutOfRangeException;
+import org.apache.kafka.clients.admin.OffsetSpec;
+import org.apache.kafka.clients.admin.TopicDescription;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.errors.TimeoutException;
+import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
 
-/** Reads ranges of partitions with one consumer, which joins no group and stores no offset. */
+/** Reads ranges of partitions. It joins no group and stores no offset. */
 public final class KafkaReader implements SplitReader {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
     /** How many times {@link Connection#patience()} a bounded range may stand still. */
     private static final int STALL_FACTOR = 4;
+    /** In bytes, once decompressed. */
+    private static final int LARGEST_MESSAGE =
+            (int) Math.max(16 << 20, Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 32));
 
     private final Connection connection;
     private final boolean skipsLostOffsets;
     private final MessageHandler handler;
-    private final IdentityGuard guard;
-    private final Consumer<ByteBuffer, ByteBuffer> consumer;
+    private final Fetcher fetcher;
+    private final Unpacker unpacker;
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
 
-    /** What the consumer has returned and the guard has not yet confirmed. */
-    private @Nullable ConsumerRecords<ByteBuffer, ByteBuffer> held;
+    /** The one whose response the unpacker has open. */
+    private @Nullable Cursor unpacking;
 
-    private boolean anyFinished;
     private boolean progressed;
     private boolean stalled;
     private long stalledSinceNanos;
@@ -55,25 +58,24 @@ public final class KafkaReader implements SplitReader {
         this.connection = connection;
         this.skipsLostOffsets = skipsLostOffsets;
         this.handler = handler;
-        this.guard = new IdentityGuard(connection);
         try {
-            this.consumer = connection.openConsumer(guard.listener());
-        } catch (RuntimeException e) {
-            guard.close();
-            throw e;
+            ConsumerConfig config = connection.fetchConfig();
+            this.unpacker = new Unpacker(config.getBoolean(ConsumerConfig.CHECK_CRCS_CONFIG), LARGEST_MESSAGE);
+            this.fetcher = new Fetcher(config, this::checkIdentity);
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(connection, e);
         }
     }
 
     @Override
     public void assign(List<SplitRange> ranges) {
-        List<Cursor> added = ranges.stream().map(Cursor::new).toList();
-        for (Cursor cursor : added) {
+        for (SplitRange range : ranges) {
+            Cursor cursor = new Cursor(range);
             if (cursors.putIfAbsent(cursor.split.partition(), cursor) != null) {
                 throw new IllegalArgumentException("This reader is still reading " + cursor.id);
             }
+            fetcher.add(cursor.feed);
         }
-        fetchOnlyTheCursors();
-        added.forEach(cursor -> consumer.seek(cursor.split.partition(), cursor.next));
         stalled = false;
     }
 
@@ -83,10 +85,12 @@ public final class KafkaReader implements SplitReader {
             return;
         }
         try {
-            ConsumerRecords<ByteBuffer, ByteBuffer> polled = held == null ? fetch(timeout, output) : held;
-            held = guard.confirm(timeout) ? null : polled;
-            if (held == null) {
-                deliver(polled, output);
+            if (unpacking == null) {
+                unpacking = open(fetcher.next(timeout), output);
+            }
+            if (unpacking != null) {
+                fetcher.keepUp();
+                unpacking = deliver(unpacking, output);
             }
         } catch (KafkaException e) {
             throw Faults.of(connection, "reading messages", e);
@@ -96,100 +100,98 @@ public final class KafkaReader implements SplitReader {
 
     @Override
     public void close() {
-        Connection.closeDespiteInterrupt(() -> {
-            try (guard) {
-                consumer.close(CloseOptions.timeout(Duration.ZERO));
+        try (unpacker) {
+            Connection.closeDespiteInterrupt(fetcher::close);
+        }
+    }
+
+    private @Nullable Cursor open(@Nullable Fetched fetched, Output output) {
+        if (fetched == null) {
+            return null;
+        }
+        Cursor cursor = Objects.requireNonNull(cursors.get(fetched.feed().partition()));
+        return switch (fetched.outcome()) {
+            case BATCHES -> {
+                unpacker.open(fetched, cursor.next, cursor.end);
+                yield cursor;
             }
-        });
+            case OUT_OF_RANGE -> {
+                handleOutOfRange(cursor, output);
+                yield null;
+            }
+            case TRUNCATED ->
+                throw Faults.notTheSameSource(
+                        "The log of " + cursor.id + " was truncated below offset " + cursor.next + " as it was read");
+        };
     }
 
-    private ConsumerRecords<ByteBuffer, ByteBuffer> fetch(Duration timeout, Output output) {
-        try {
-            return consumer.poll(timeout);
-        } catch (OffsetOutOfRangeException e) {
-            handleOutOfRange(e, timeout, output);
-            return ConsumerRecords.empty();
-        } catch (OutOfMemoryError e) {
-            throw Faults.outOfMemory(connection, e);
+    /** Hands over one block of messages, and returns the cursor if the response has more. */
+    private @Nullable Cursor deliver(Cursor cursor, Output output) {
+        boolean wanted = handler.handle(cursor.id, unpacker.next(), output);
+        Unpacker.Oversized oversized = unpacker.oversized();
+        if (oversized != null) {
+            String reason = "the message has " + oversized.bytes() + " bytes, and the limit is " + LARGEST_MESSAGE
+                    + ": a 32nd of the heap, from 16 to 512 MiB";
+            output.reject(new BadRecordException(reason).at(cursor.id, oversized.offset()), null);
         }
+        moveTo(cursor, wanted ? unpacker.reached() : cursor.end, output);
+        if (wanted && unpacker.hasMore()) {
+            return cursor;
+        }
+        unpacker.close();
+        return null;
     }
 
-    private void deliver(ConsumerRecords<ByteBuffer, ByteBuffer> polled, Output output) {
-        for (TopicPartition partition : polled.partitions()) {
-            read(cursorOf(partition), polled.records(partition), output);
-        }
-        // The consumer's position also passes what gives no message: markers, aborted and compacted offsets.
-        for (Map.Entry<TopicPartition, OffsetAndMetadata> position :
-                polled.nextOffsets().entrySet()) {
-            moveTo(cursorOf(position.getKey()), position.getValue().offset(), output);
-        }
-        if (anyFinished) {
-            anyFinished = false;
-            cursors.values().removeIf(Cursor::isFinished);
-            fetchOnlyTheCursors();
-        }
-    }
-
-    private void read(Cursor cursor, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, Output output) {
-        int end = messages.size();
-        while (end > 0 && messages.get(end - 1).offset() >= cursor.end) {
-            end--;
-        }
-        if (!handler.handle(cursor.id, messages.subList(0, end), output)) {
-            moveTo(cursor, cursor.end, output);
-        } else if (!messages.isEmpty()) {
-            moveTo(cursor, messages.get(messages.size() - 1).offset() + 1, output);
-        }
-    }
-
-    private void moveTo(Cursor cursor, long offset, Output output) {
-        long next = Math.min(offset, cursor.end);
+    private void moveTo(Cursor cursor, long next, Output output) {
         if (next > cursor.next) {
             cursor.next = next;
             output.advance(cursor.id, next);
-            anyFinished |= cursor.isFinished();
             progressed |= cursor.isBounded();
         }
-    }
-
-    /** Deals with positions outside their logs. If the brokers do not answer, the next fetch brings us back here. */
-    private void handleOutOfRange(OffsetOutOfRangeException fault, Duration timeout, Output output) {
-        Map<TopicPartition, Long> earliest;
-        Map<TopicPartition, Long> ends;
-        try {
-            earliest = consumer.beginningOffsets(fault.partitions(), connection.patience());
-            ends = consumer.endOffsets(fault.partitions(), connection.patience());
-        } catch (TimeoutException e) {
-            return;
-        }
-        // A recreated topic looks like either case below, and must not be skipped into.
-        if (!guard.confirm(timeout)) {
-            return;
-        }
-        for (TopicPartition partition : fault.partitions()) {
-            Cursor cursor = cursorOf(partition);
-            long first = Objects.requireNonNull(earliest.get(partition));
-            if (fault instanceof LogTruncationException) {
-                throw Faults.notTheSameSource(
-                        "The log of " + cursor.id + " was truncated below offset " + cursor.next + " as it was read");
-            }
-            if (cursor.next >= first) {
-                throw Faults.pastTheEnd(cursor.id, cursor.next, Objects.requireNonNull(ends.get(partition)));
-            }
-            if (!skipsLostOffsets) {
-                throw Faults.lost(cursor.id, cursor.next, first);
-            }
-            long resumed = Math.min(first, cursor.end);
-            LOG.warn("{}. Going on without them.", Faults.gap(cursor.id, cursor.next, resumed));
-            output.count(Counter.LOST_OFFSETS, resumed - cursor.next);
-            moveTo(cursor, resumed, output);
-            consumer.seek(partition, first);
+        if (cursor.next == cursor.end) {
+            cursors.remove(cursor.split.partition());
+            fetcher.remove(cursor.feed);
         }
     }
 
-    private void fetchOnlyTheCursors() {
-        guard.watch(cursors.values().stream().map(cursor -> cursor.split).toList());
-        consumer.assign(List.copyOf(cursors.keySet()));
+    private void handleOutOfRange(Cursor cursor, Output output) {
+        TopicPartition partition = cursor.split.partition();
+        long first;
+        long end;
+        try (Brokers brokers = new Brokers(connection)) {
+            first = offset(brokers, partition, OffsetSpec.earliest());
+            end = offset(brokers, partition, OffsetSpec.latest());
+            // A recreated topic looks like either case below, and must not be skipped into.
+            Uuid topicId = brokers.find(partition.topic())
+                    .map(TopicDescription::topicId)
+                    .orElse(null);
+            checkIdentity(brokers.clusterId().get(), partition.topic(), topicId);
+        }
+        if (cursor.next >= first) {
+            throw Faults.pastTheEnd(cursor.id, cursor.next, end);
+        }
+        if (!skipsLostOffsets) {
+            throw Faults.lost(cursor.id, cursor.next, first);
+        }
+        long resumed = Math.min(first, cursor.end);
+        LOG.warn("{}. Going on without them.", Faults.gap(cursor.id, cursor.next, resumed));
+        output.count(Counter.LOST_OFFSETS, resumed - cursor.next);
+        moveTo(cursor, resumed, output);
+        cursor.feed.resumeAt(resumed);
+    }
+
+    private static long offset(Brokers brokers, TopicPartition partition, OffsetSpec which) {
+        return Objects.requireNonNull(brokers.offsets(List.of(partition), which, IsolationLevel.READ_UNCOMMITTED)
+                .get()
+                .get(partition));
+    }
+
+    private void checkIdentity(@Nullable String clusterId, String topic, @Nullable Uuid topicId) {
+        for (Cursor cursor : cursors.values()) {
+            if (cursor.split.partition().topic().equals(topic)) {
+                Identity.checkSplit(cursor.split, connection, clusterId, topicId);
+            }
+        }
     }
 
     // The clock starts at the first poll that brings nothing, so that a slow sink is not taken for an outage.
@@ -217,15 +219,12 @@ public final class KafkaReader implements SplitReader {
         stalled = false;
     }
 
-    private Cursor cursorOf(TopicPartition partition) {
-        return Objects.requireNonNull(cursors.get(partition));
-    }
-
     /** How far one range has been read. */
     private static final class Cursor {
         final PartitionSplit split;
         final String id;
         final long end;
+        final Feed feed;
         long next;
 
         Cursor(SplitRange range) {
@@ -233,14 +232,11 @@ public final class KafkaReader implements SplitReader {
             id = split.id();
             end = range.to();
             next = range.from();
+            feed = new Feed(split.partition(), Identity.toUuid(split.topicId()), next, end);
         }
 
         boolean isBounded() {
             return end != SplitRange.ENDLESS;
-        }
-
-        boolean isFinished() {
-            return next == end;
         }
     }
 }

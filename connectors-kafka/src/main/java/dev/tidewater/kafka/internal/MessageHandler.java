@@ -1,9 +1,8 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.SplitReader;
-import java.nio.ByteBuffer;
 import java.util.List;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** What a {@link KafkaReader} does with the messages that it has fetched. */
 interface MessageHandler {
@@ -12,5 +11,5 @@ interface MessageHandler {
      *
      * @return false if it wants no more of that partition
      */
-    boolean handle(String split, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, SplitReader.Output output);
+    boolean handle(String split, List<KafkaEnvelope> messages, SplitReader.Output output);
 }

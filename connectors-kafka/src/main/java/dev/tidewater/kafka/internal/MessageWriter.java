@@ -4,6 +4,7 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.BytesColumn;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Envelopes;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
@@ -12,11 +13,11 @@ import java.util.Map;
 import java.util.concurrent.Future;
 import java.util.concurrent.ThreadLocalRandom;
 import org.apache.iceberg.Schema;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 import org.apache.kafka.clients.producer.ProducerRecord;
 import org.apache.kafka.clients.producer.RecordMetadata;
 import org.apache.kafka.common.errors.RecordTooLargeException;
 import org.apache.kafka.common.header.Header;
+import org.apache.kafka.common.header.internals.RecordHeader;
 import org.jspecify.annotations.Nullable;
 
 /** Turns rows into messages, and sends them in a transaction. One thread uses it. */
@@ -74,8 +75,7 @@ final class MessageWriter {
      * record leaves the transaction as it was.
      */
     List<Outgoing> prepare(Batch batch, @Nullable Envelopes envelopes, long largestRequest) {
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> origins =
-                relays && envelopes instanceof Messages messages ? messages.inOrder() : List.of();
+        List<KafkaEnvelope> origins = relays && envelopes instanceof Messages messages ? messages.inOrder() : List.of();
         spreadPartition = (spreadPartition + 1) % facts.partitions();
         Preparation prepared = new Preparation(batch.split(), largestRequest);
         int next = 0;
@@ -114,11 +114,10 @@ final class MessageWriter {
         return tombstones;
     }
 
-    private ProducerRecord<byte[], byte[]> message(
-            int row, byte @Nullable [] value, @Nullable ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
+    private ProducerRecord<byte[], byte[]> message(int row, byte @Nullable [] value, @Nullable KafkaEnvelope origin) {
         byte[] key = origin == null || columns.hasKey() ? columns.key(row) : keyOf(origin);
         Long timestamp = origin == null || columns.hasTimestamp() ? columns.timestamp(row) : timestampOf(origin);
-        Iterable<Header> headers = origin == null || columns.hasHeaders() ? columns.headers(row) : origin.headers();
+        Iterable<Header> headers = origin == null || columns.hasHeaders() ? columns.headers(row) : headersOf(origin);
         Integer partition = columns.partition(row);
         if (partition != null && (partition < 0 || partition >= facts.partitions())) {
             throw new BadRecordException("the partition is " + partition + ", and topic '" + topic + "' has 0 to "
@@ -132,12 +131,12 @@ final class MessageWriter {
     }
 
     /** A tombstone has no columns, so it cannot follow rows whose key or partition comes from one. */
-    private void relayIfTombstone(ConsumerRecord<ByteBuffer, ByteBuffer> origin, Preparation prepared) {
-        if (origin.value() != null || columns.hasKey() || columns.hasPartition()) {
+    private void relayIfTombstone(KafkaEnvelope origin, Preparation prepared) {
+        if (origin.valueLength() >= 0 || columns.hasKey() || columns.hasPartition()) {
             return;
         }
         int partition = origin.partition() % facts.partitions();
-        Iterable<Header> headers = columns.hasHeaders() ? null : origin.headers();
+        Iterable<Header> headers = columns.hasHeaders() ? null : headersOf(origin);
         prepared.add(
                 new ProducerRecord<>(topic, partition, timestampOf(origin), keyOf(origin), null, headers),
                 origin.offset(),
@@ -170,7 +169,7 @@ final class MessageWriter {
                 + "' or its producer (see max.message.bytes and max.request.size): " + detail);
     }
 
-    private static byte @Nullable [] keyOf(ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
+    private static byte @Nullable [] keyOf(KafkaEnvelope origin) {
         ByteBuffer key = origin.key();
         if (key == null) {
             return null;
@@ -180,8 +179,14 @@ final class MessageWriter {
         return copy;
     }
 
-    private static @Nullable Long timestampOf(ConsumerRecord<ByteBuffer, ByteBuffer> origin) {
-        return origin.timestamp() < 0 ? null : origin.timestamp();
+    private static List<Header> headersOf(KafkaEnvelope origin) {
+        List<Header> headers = new ArrayList<>();
+        origin.headers().forEach(header -> headers.add(new RecordHeader(header.name(), header.value())));
+        return headers;
+    }
+
+    private static @Nullable Long timestampOf(KafkaEnvelope origin) {
+        return origin.millis() < 0 ? null : origin.millis();
     }
 
     private static int length(byte @Nullable [] bytes) {

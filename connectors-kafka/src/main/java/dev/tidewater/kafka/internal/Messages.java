@@ -1,17 +1,16 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.column.LongColumn;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
-import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.ArrayList;
 import java.util.List;
 import java.util.Optional;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
 
 /** The messages that one batch was read from, tombstones included, in order. It is a view, and costs no copy. */
-record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements Envelopes {
+record Messages(List<KafkaEnvelope> inOrder) implements Envelopes {
     @Override
     public Envelopes between(long first, long last) {
         int to = last == Long.MAX_VALUE ? inOrder.size() : firstFrom(last + 1);
@@ -20,25 +19,13 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
 
     @Override
     public Envelopes renumbered(LongColumn offsets, long first) {
-        List<ConsumerRecord<ByteBuffer, ByteBuffer>> copies = new ArrayList<>();
+        List<KafkaEnvelope> copies = new ArrayList<>();
         int next = 0;
         for (int row = 0; row < offsets.size(); row++) {
             while (inOrder.get(next).offset() < offsets.get(row)) {
                 next++;
             }
-            ConsumerRecord<ByteBuffer, ByteBuffer> message = inOrder.get(next);
-            copies.add(new ConsumerRecord<>(
-                    message.topic(),
-                    message.partition(),
-                    first + row,
-                    message.timestamp(),
-                    message.timestampType(),
-                    message.serializedKeySize(),
-                    message.serializedValueSize(),
-                    message.key(),
-                    message.value(),
-                    message.headers(),
-                    message.leaderEpoch()));
+            copies.add(inOrder.get(next).at(first + row));
         }
         return new Messages(copies);
     }
@@ -47,7 +34,7 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
     public Optional<Envelope> at(long offset) {
         int index = firstFrom(offset);
         return index < inOrder.size() && inOrder.get(index).offset() == offset
-                ? Optional.of(new KafkaEnvelope(inOrder.get(index)))
+                ? Optional.of(inOrder.get(index))
                 : Optional.empty();
     }
 
@@ -69,6 +56,6 @@ record Messages(List<ConsumerRecord<ByteBuffer, ByteBuffer>> inOrder) implements
     public Optional<Instant> lastTime() {
         return inOrder.isEmpty()
                 ? Optional.empty()
-                : Optional.ofNullable(new KafkaEnvelope(inOrder.get(inOrder.size() - 1)).timestamp());
+                : Optional.ofNullable(inOrder.get(inOrder.size() - 1).timestamp());
     }
 }

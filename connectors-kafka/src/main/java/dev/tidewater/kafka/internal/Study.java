@@ -1,20 +1,21 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
+import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Lanes;
 import dev.tidewater.spi.SplitRange;
 import dev.tidewater.spi.SplitReader;
-import java.nio.ByteBuffer;
 import java.time.Duration;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
-import org.apache.kafka.clients.consumer.ConsumerRecord;
+import org.jspecify.annotations.Nullable;
 
 /** One pass over some messages, from which formats learn their columns. */
 public final class Study implements MessageHandler, SplitReader.Output {
@@ -61,11 +62,10 @@ public final class Study implements MessageHandler, SplitReader.Output {
     }
 
     @Override
-    public boolean handle(
-            String split, List<ConsumerRecord<ByteBuffer, ByteBuffer>> messages, SplitReader.Output output) {
+    public boolean handle(String split, List<KafkaEnvelope> messages, SplitReader.Output output) {
         long wanted = mostPerRange - seen.getOrDefault(split, 0L);
         int taken = (int) Math.min(wanted, messages.size());
-        messages.subList(0, taken).forEach(message -> observe(new KafkaEnvelope(message)));
+        messages.subList(0, taken).forEach(this::observe);
         seen.merge(split, (long) taken, Long::sum);
         return taken < wanted;
     }
@@ -96,6 +96,10 @@ public final class Study implements MessageHandler, SplitReader.Output {
 
     @Override
     public void emit(Batch batch) {}
+
+    /** A message that cannot be read teaches nothing, and is for the tasks to report. */
+    @Override
+    public void reject(BadRecordException error, @Nullable Envelope envelope) {}
 
     @Override
     public void count(Counter counter, long amount) {}

@@ -1,0 +1,194 @@
+package dev.tidewater.kafka.internal.fetch;
+
+import java.nio.ByteBuffer;
+import java.util.ArrayList;
+import java.util.HashMap;
+import java.util.List;
+import java.util.Locale;
+import java.util.Map;
+import java.util.Objects;
+import java.util.Set;
+import org.apache.kafka.clients.consumer.ConsumerConfig;
+import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
+import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.errors.CorruptRecordException;
+import org.apache.kafka.common.errors.RetriableException;
+import org.apache.kafka.common.errors.TopicAuthorizationException;
+import org.apache.kafka.common.message.ApiMessageType;
+import org.apache.kafka.common.message.FetchRequestData;
+import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
+import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
+import org.apache.kafka.common.message.FetchResponseData;
+import org.apache.kafka.common.message.FetchResponseData.PartitionData;
+import org.apache.kafka.common.protocol.Errors;
+import org.jspecify.annotations.Nullable;
+
+/** One fetch request for the feeds of one broker, and what its response means for them. */
+final class FetchExchange {
+    /** The first that knows of transactions. */
+    private static final int OLDEST_VERSION = 4;
+
+    private static final int FIRST_VERSION_WITH_LAST_EPOCH = 12;
+    private static final int FIRST_VERSION_BY_ID = 13;
+    private static final int SMALLEST_SHARE = 1 << 20;
+
+    private final List<Feed> feeds;
+    private final Links.Link link;
+    private final Leaders leaders;
+    private final short version;
+    private final Map<Feed, Integer> epochsAsked = new HashMap<>();
+
+    FetchExchange(List<Feed> feeds, Links.Link link, Leaders leaders) {
+        this.feeds = feeds;
+        this.link = link;
+        this.leaders = leaders;
+        boolean haveIds = feeds.stream().noneMatch(feed -> feed.topicId.equals(Uuid.ZERO_UUID));
+        short newest = link.version(ApiMessageType.FETCH, OLDEST_VERSION);
+        this.version = haveIds ? newest : (short) Math.min(newest, FIRST_VERSION_BY_ID - 1);
+    }
+
+    short version() {
+        return version;
+    }
+
+    /** The brokers share the fetch size, so that the heap needed does not grow with the cluster. */
+    FetchRequestData request(ConsumerConfig config, int brokers) {
+        int bytes = config.getInt(ConsumerConfig.FETCH_MAX_BYTES_CONFIG);
+        String isolation = config.getString(ConsumerConfig.ISOLATION_LEVEL_CONFIG);
+        FetchRequestData request = new FetchRequestData()
+                .setMaxWaitMs(config.getInt(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG))
+                .setMinBytes(config.getInt(ConsumerConfig.FETCH_MIN_BYTES_CONFIG))
+                .setMaxBytes(Math.min(bytes, Math.max(SMALLEST_SHARE, bytes / brokers)))
+                .setIsolationLevel(IsolationLevel.valueOf(isolation.toUpperCase(Locale.ROOT))
+                        .id())
+                .setRackId(config.getString(ConsumerConfig.CLIENT_RACK_CONFIG));
+        int partitionBytes = config.getInt(ConsumerConfig.MAX_PARTITION_FETCH_BYTES_CONFIG);
+        FetchTopic topic = null;
+        for (Feed feed : feeds) {
+            // A topic may be listed more than once, which keeps the feeds' order.
+            if (topic == null || !topic.topic().equals(feed.partition.topic())) {
+                topic = new FetchTopic().setTopic(feed.partition.topic()).setTopicId(feed.topicId);
+                request.topics().add(topic);
+            }
+            boolean validates = feed.mayHaveDiverged && version >= FIRST_VERSION_WITH_LAST_EPOCH;
+            topic.partitions()
+                    .add(new FetchPartition()
+                            .setPartition(feed.partition.partition())
+                            .setCurrentLeaderEpoch(feed.leaderEpoch)
+                            .setLastFetchedEpoch(validates ? feed.fetchedEpoch : Feed.NO_EPOCH)
+                            .setFetchOffset(feed.offset)
+                            .setPartitionMaxBytes(partitionBytes));
+            feed.isWaiting = true;
+            epochsAsked.put(feed, feed.leaderEpoch);
+        }
+        return request;
+    }
+
+    List<Fetched> read(FetchResponseData response) {
+        link.throttle(response.throttleTimeMs());
+        Errors error = Errors.forCode(response.errorCode());
+        if (error != Errors.NONE) {
+            abandon();
+            requirePassing(error, "its partitions");
+            return List.of();
+        }
+        Map<List<Object>, Feed> asked = new HashMap<>();
+        for (Feed feed : feeds) {
+            feed.isWaiting = false;
+            asked.put(key(feed.partition.topic(), feed.topicId, feed.partition.partition()), feed);
+        }
+        List<Fetched> parts = new ArrayList<>();
+        for (FetchResponseData.FetchableTopicResponse topic : response.responses()) {
+            for (PartitionData partition : topic.partitions()) {
+                Feed feed = asked.remove(key(topic.topic(), topic.topicId(), partition.partitionIndex()));
+                Fetched part = feed == null ? null : read(feed, partition);
+                if (part != null) {
+                    parts.add(part);
+                }
+            }
+        }
+        if (feeds.stream().allMatch(feed -> feed.broker != null)) {
+            leaders.trust();
+        } else {
+            leaders.distrust();
+        }
+        return parts;
+    }
+
+    /** Has the feeds look for their leaders again. */
+    void abandon() {
+        for (Feed feed : feeds) {
+            feed.isWaiting = false;
+            feed.broker = null;
+        }
+        leaders.distrust();
+    }
+
+    private List<Object> key(String topic, Uuid topicId, int partition) {
+        return List.of(version >= FIRST_VERSION_BY_ID ? topicId : topic, partition);
+    }
+
+    private @Nullable Fetched read(Feed feed, PartitionData partition) {
+        Errors error = Errors.forCode(partition.errorCode());
+        if (error != Errors.NONE) {
+            return refused(feed, error);
+        }
+        if (partition.divergingEpoch().epoch() != Feed.NO_EPOCH) {
+            feed.isWaiting = true;
+            return Fetched.without(feed, Fetched.Outcome.TRUNCATED);
+        }
+        // The answer says nothing of a leader that was elected while it was on its way.
+        boolean isCurrent = Objects.equals(epochsAsked.get(feed), feed.leaderEpoch);
+        if (partition.preferredReadReplica() >= 0) {
+            feed.broker = leaders.addressOf(partition.preferredReadReplica());
+            feed.isOnFollower = true;
+        } else if (isCurrent) {
+            feed.mayHaveDiverged = false;
+        }
+        ByteBuffer records = MovedClasses.records(partition);
+        if (!records.hasRemaining()) {
+            return null;
+        }
+        RecordBatch last = RecordBatch.lastWhole(records, feed.partition);
+        if (last == null) {
+            // Only the first partition with data is given a batch that exceeds the fetch size. It will be this one's
+            // turn.
+            return null;
+        }
+        feed.offset = Math.max(feed.offset, last.nextOffset());
+        feed.fetchedEpoch = last.leaderEpoch();
+        return new Fetched(
+                feed,
+                Fetched.Outcome.BATCHES,
+                records.limit(last.end()),
+                Objects.requireNonNullElse(partition.abortedTransactions(), List.of()));
+    }
+
+    private @Nullable Fetched refused(Feed feed, Errors error) {
+        if (error == Errors.TOPIC_AUTHORIZATION_FAILED) {
+            throw new TopicAuthorizationException(Set.of(feed.partition.topic()));
+        }
+        if (error == Errors.OFFSET_OUT_OF_RANGE) {
+            // A follower's log may be shorter than its leader's.
+            if (!feed.isOnFollower) {
+                feed.isWaiting = true;
+                return Fetched.without(feed, Fetched.Outcome.OUT_OF_RANGE);
+            }
+        } else {
+            requirePassing(error, feed.partition + " at offset " + feed.offset);
+        }
+        feed.broker = null;
+        return null;
+    }
+
+    // Kafka's consumer also tries again after an unknown error.
+    private static void requirePassing(Errors error, String what) {
+        boolean passes = error == Errors.UNKNOWN_SERVER_ERROR
+                || (error.exception() instanceof RetriableException
+                        && !(error.exception() instanceof CorruptRecordException));
+        if (!passes) {
+            throw new KafkaException("the broker refused to give " + what, error.exception());
+        }
+    }
+}
