@@ -49,7 +49,7 @@ public final class BytesColumn extends OffsetColumn {
     public byte[] reserveAt(int at, int length) {
         long needed = (long) at + length + SLACK;
         if (needed > bytes.length) {
-            bytes = Arrays.copyOf(bytes, grownCapacity(bytes.length, needed));
+            bytes = Arrays.copyOf(bytes, grownCapacity(bytes.length, needed, 1));
         }
         return bytes;
     }
@@ -68,6 +68,12 @@ public final class BytesColumn extends OffsetColumn {
     @Override
     public long dataBytes() {
         return nextStart() + (long) Integer.BYTES * size;
+    }
+
+    @Override
+    void shrinkArrays() {
+        super.shrinkArrays();
+        bytes = Arrays.copyOf(bytes, nextStart() + INITIAL_CAPACITY + SLACK);
     }
 
     @Override

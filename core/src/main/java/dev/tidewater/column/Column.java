@@ -1,8 +1,10 @@
 package dev.tidewater.column;
 
 import java.util.Arrays;
+import java.util.List;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
+import org.jspecify.annotations.Nullable;
 
 /**
  * The values of one field, for a run of rows. A column is appended to, read, cleared and used again, by one thread.
@@ -23,6 +25,7 @@ public abstract sealed class Column
     // False from size on, so that appending a value need not touch it.
     private boolean[] nulls = NO_NULLS;
     private int nullCount;
+    private @Nullable Allowance allowance;
     int size;
 
     Column(Type type) {
@@ -51,6 +54,15 @@ public abstract sealed class Column
             case MAP -> new MapColumn(type.asMapType());
             default -> throw new IllegalArgumentException("Columns of type " + type + " are not supported");
         };
+    }
+
+    /** Returns an empty column for values on their way into this one. It shares this one's {@link Allowance}. */
+    public final Column scratch(Type scratchType) {
+        Column column = of(scratchType);
+        if (allowance != null) {
+            allowance.addScratch(column);
+        }
+        return column;
     }
 
     /** The Iceberg type of the values. */
@@ -131,7 +143,33 @@ public abstract sealed class Column
 
     void truncateContents() {}
 
-    static int grownCapacity(int capacity, long needed) {
+    /** Cuts the column's own arrays down to its rows. */
+    void shrinkArrays() {}
+
+    List<Column> nested() {
+        return List.of();
+    }
+
+    final void shrink() {
+        nulls = nullCount == 0 ? NO_NULLS : Arrays.copyOf(nulls, size);
+        shrinkArrays();
+        nested().forEach(Column::shrink);
+    }
+
+    final void drawOn(Allowance shared) {
+        allowance = shared;
+        nested().forEach(column -> column.drawOn(shared));
+    }
+
+    /** The next capacity of an array whose slots have this many bytes. */
+    final int grownCapacity(int capacity, long needed, int slotBytes) {
+        if (allowance != null) {
+            allowance.take((Math.max(needed, capacity + (long) (capacity >> 1)) - capacity) * slotBytes);
+        }
+        return grownCapacity(capacity, needed);
+    }
+
+    private static int grownCapacity(int capacity, long needed) {
         if (needed > MAX_CAPACITY) {
             throw new IllegalStateException("A column cannot hold " + needed + " values or bytes");
         }
@@ -146,7 +184,12 @@ public abstract sealed class Column
 
     private void reserveNulls(int rows) {
         if (nulls.length < rows) {
-            nulls = Arrays.copyOf(nulls, grownCapacity(nulls.length, rows));
+            int capacity = grownCapacity(nulls.length, rows);
+            // A reader that asks for the flags may be what makes them grow.
+            if (allowance != null) {
+                allowance.note(capacity - nulls.length);
+            }
+            nulls = Arrays.copyOf(nulls, capacity);
         }
     }
 }

@@ -62,9 +62,14 @@ public final class LongColumn extends Column {
         size = next;
     }
 
+    @Override
+    void shrinkArrays() {
+        values = Arrays.copyOf(values, size + INITIAL_CAPACITY);
+    }
+
     private void reserve(int more) {
         if (more > values.length - size) {
-            values = Arrays.copyOf(values, grownCapacity(values.length, (long) size + more));
+            values = Arrays.copyOf(values, grownCapacity(values.length, (long) size + more, Long.BYTES));
         }
     }
 }

@@ -31,9 +31,14 @@ public abstract sealed class OffsetColumn extends Column permits BytesColumn, Re
         appendOffset(offsets[size]);
     }
 
+    @Override
+    void shrinkArrays() {
+        offsets = Arrays.copyOf(offsets, size + INITIAL_CAPACITY + 1);
+    }
+
     final void appendOffset(int end) {
         if (size + 1 == offsets.length) {
-            offsets = Arrays.copyOf(offsets, grownCapacity(offsets.length, size + 2L));
+            offsets = Arrays.copyOf(offsets, grownCapacity(offsets.length, size + 2L, Integer.BYTES));
         }
         offsets[++size] = end;
     }

@@ -28,6 +28,11 @@ public abstract sealed class RepeatedColumn extends OffsetColumn permits ListCol
     }
 
     @Override
+    final List<Column> nested() {
+        return children;
+    }
+
+    @Override
     final long capacityBytes() {
         return (long) Integer.BYTES * offsets.length + Columns.retainedBytes(children);
     }

@@ -31,6 +31,11 @@ public final class StructColumn extends Column {
     }
 
     @Override
+    List<Column> nested() {
+        return fields;
+    }
+
+    @Override
     long capacityBytes() {
         return Columns.retainedBytes(fields);
     }

@@ -24,7 +24,7 @@ import org.apache.parquet.schema.Type.Repetition;
  *
  * @param isProjection whether the user declared the schema. The file may then have more fields, and otherwise fewer.
  */
-record Binder(FileInput file, Footer footer, RowGroup group, boolean isProjection) {
+record Binder(FileInput file, Footer footer, RowGroup group, GroupMemory memory, boolean isProjection) {
     FieldReader rows(Types.StructType schema) throws IOException {
         return struct("", footer.root(), schema, true);
     }
@@ -107,6 +107,9 @@ record Binder(FileInput file, Footer footer, RowGroup group, boolean isProjectio
                 leaf.definition());
         // Values are pulled from the reader, so the converter is never called.
         return new ColumnReaderImpl(
-                column, new ChunkPages(file, group.columns.get(leaf.chunk())), new PrimitiveConverter() {}, null);
+                column,
+                new ChunkPages(file, group.columns.get(leaf.chunk()), memory),
+                new PrimitiveConverter() {},
+                null);
     }
 }

@@ -1,7 +1,6 @@
 package dev.tidewater.parquet.internal.read;
 
 import com.github.luben.zstd.Zstd;
-import com.github.luben.zstd.ZstdInputStreamNoFinalizer;
 import dev.tidewater.spi.FileInput;
 import io.airlift.compress.lz4.Lz4Decompressor;
 import java.io.ByteArrayInputStream;
@@ -9,6 +8,7 @@ import java.io.IOException;
 import java.io.InputStream;
 import java.io.UncheckedIOException;
 import java.util.Arrays;
+import java.util.Objects;
 import java.util.zip.CRC32;
 import java.util.zip.GZIPInputStream;
 import org.apache.parquet.bytes.BytesInput;
@@ -20,47 +20,57 @@ import org.apache.parquet.column.page.DictionaryPage;
 import org.apache.parquet.column.page.PageReader;
 import org.apache.parquet.format.ColumnChunk;
 import org.apache.parquet.format.ColumnMetaData;
+import org.apache.parquet.format.CompressionCodec;
 import org.apache.parquet.format.DataPageHeader;
 import org.apache.parquet.format.DataPageHeaderV2;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.jspecify.annotations.Nullable;
 import org.xerial.snappy.Snappy;
 
-/** The pages of one column chunk, which is held compressed. parquet-java's own reader of these needs Hadoop. */
+/** The pages of one column chunk. parquet-java's own reader of these needs Hadoop. */
 final class ChunkPages implements PageReader {
-    // Up to this size a zstd page gets the room that its header claims. A larger one gets room as it unpacks.
-    private static final int TRUSTED_BYTES = 8 << 20;
-    // No byte of LZ4, or of Snappy, can stand for more.
-    private static final long GREATEST_RATIO = 255;
+    // parquet-java makes an object of each string in a dictionary.
+    private static final long STRING_ENTRY_BYTES = 40;
 
     private final ColumnMetaData chunk;
-    private final ByteArrayInputStream input;
+    private final GroupMemory memory;
+    private final ChunkStream input;
     private final @Nullable DictionaryPage dictionary;
+    private @Nullable PageHeader unread;
+    private long pageBytes;
 
-    ChunkPages(FileInput file, ColumnChunk column) throws IOException {
+    ChunkPages(FileInput file, ColumnChunk column, GroupMemory memory) throws IOException {
         if (column.isSetFile_path()) {
             throw new UnsupportedOperationException("it is a summary of other files, and holds no rows itself");
         }
+        this.memory = memory;
         chunk = column.meta_data;
         long start = chunk.dictionary_page_offset > 0
                 ? Math.min(chunk.dictionary_page_offset, chunk.data_page_offset)
                 : chunk.data_page_offset;
-        input = new ByteArrayInputStream(Footer.bytes(file, start, chunk.total_compressed_size));
+        input = new ChunkStream(file, start, chunk.total_compressed_size, memory.readAhead(chunk));
         PageHeader first = Util.readPageHeader(input);
         if (first.type == PageType.DICTIONARY_PAGE) {
             // Room is made for every entry before any is read.
             if (first.dictionary_page_header.num_values > (long) Byte.SIZE * first.uncompressed_page_size) {
                 throw new IOException("the dictionary of " + chunk.path_in_schema + " has more entries than bits");
             }
+            boolean strings = chunk.type == Type.BYTE_ARRAY || chunk.type == Type.FIXED_LEN_BYTE_ARRAY;
+            memory.take(
+                    chunk,
+                    Math.max(0, first.dictionary_page_header.num_values) * (strings ? STRING_ENTRY_BYTES : Long.BYTES));
             dictionary = new DictionaryPage(
                     decompress(body(first), first.uncompressed_page_size),
                     first.dictionary_page_header.num_values,
                     Encoding.valueOf(first.dictionary_page_header.encoding.name()));
+            // It stays for as long as the chunk is read.
+            pageBytes = 0;
         } else {
             dictionary = null;
-            input.reset();
+            unread = first;
         }
     }
 
@@ -78,7 +88,8 @@ final class ChunkPages implements PageReader {
     public DataPage readPage() {
         try {
             while (true) {
-                PageHeader header = Util.readPageHeader(input);
+                PageHeader header = unread != null ? unread : Util.readPageHeader(input);
+                unread = null;
                 byte[] body = body(header);
                 if (header.type == PageType.DATA_PAGE && header.data_page_header.num_values > 0) {
                     return version1(header.data_page_header, body, header.uncompressed_page_size);
@@ -104,7 +115,8 @@ final class ChunkPages implements PageReader {
 
     /** In this version the levels come first, and are never compressed. */
     private DataPage version2(DataPageHeaderV2 page, byte[] body, int size) throws IOException {
-        int levels = page.repetition_levels_byte_length + page.definition_levels_byte_length;
+        int levels = Objects.checkIndex(
+                page.repetition_levels_byte_length + page.definition_levels_byte_length, body.length + 1);
         byte[] values = Arrays.copyOfRange(body, levels, body.length);
         return DataPageV2.uncompressed(
                 page.num_rows,
@@ -118,30 +130,36 @@ final class ChunkPages implements PageReader {
     }
 
     private byte[] body(PageHeader header) throws IOException {
-        byte[] body = input.readNBytes(header.compressed_page_size);
+        int packed = header.compressed_page_size;
+        if (packed < 0 || packed > input.remaining()) {
+            throw new IOException("a page of " + chunk.path_in_schema + " is cut off");
+        }
+        // For a moment there are the page before, and this one both packed and unpacked.
+        long unpacked =
+                chunk.codec == CompressionCodec.UNCOMPRESSED ? packed : Math.max(0, header.uncompressed_page_size);
+        memory.take(chunk, packed + unpacked);
+        memory.release(packed + pageBytes);
+        pageBytes = unpacked;
+
+        byte[] body = new byte[packed];
+        input.readNBytes(body, 0, packed);
         CRC32 checksum = new CRC32();
         checksum.update(body);
-        if (body.length < header.compressed_page_size
-                || (header.isSetCrc() && header.crc != (int) checksum.getValue())) {
-            throw new IOException("a page of " + chunk.path_in_schema + " is cut off or fails its checksum");
+        if (header.isSetCrc() && header.crc != (int) checksum.getValue()) {
+            throw new IOException("a page of " + chunk.path_in_schema + " fails its checksum");
         }
         return body;
     }
 
     private BytesInput decompress(byte[] packed, int size) throws IOException {
-        boolean possible = size <= GREATEST_RATIO * packed.length;
         byte[] bytes = size <= 0
                 ? new byte[0]
                 : switch (chunk.codec) {
                     case UNCOMPRESSED -> packed;
-                    case SNAPPY ->
-                        possible && Snappy.uncompressedLength(packed) == size ? Snappy.uncompress(packed) : new byte[0];
-                    case ZSTD ->
-                        size <= TRUSTED_BYTES
-                                ? Zstd.decompress(packed, size)
-                                : unpack(new ZstdInputStreamNoFinalizer(new ByteArrayInputStream(packed)), size);
+                    case SNAPPY -> Snappy.uncompressedLength(packed) == size ? Snappy.uncompress(packed) : new byte[0];
+                    case ZSTD -> Zstd.decompress(packed, size);
                     case GZIP -> unpack(new GZIPInputStream(new ByteArrayInputStream(packed)), size);
-                    case LZ4_RAW -> possible ? unpackLz4(packed, size) : new byte[0];
+                    case LZ4_RAW -> unpackLz4(packed, size);
                     default ->
                         throw new UnsupportedOperationException("it is compressed with " + chunk.codec
                                 + ", and only Snappy, gzip, zstd and LZ4_RAW are supported");
@@ -154,13 +172,14 @@ final class ChunkPages implements PageReader {
 
     private static byte[] unpack(InputStream page, int size) throws IOException {
         try (page) {
+            byte[] bytes = new byte[size];
             // Asking for more makes it reach the end, where the checksum is.
-            return page.readNBytes(Math.max(size, size + 1));
+            return page.readNBytes(bytes, 0, size) == size && page.read() < 0 ? bytes : new byte[0];
         }
     }
 
     private static byte[] unpackLz4(byte[] packed, int size) {
         byte[] bytes = new byte[size];
-        return Arrays.copyOf(bytes, new Lz4Decompressor().decompress(packed, 0, packed.length, bytes, 0, size));
+        return new Lz4Decompressor().decompress(packed, 0, packed.length, bytes, 0, size) == size ? bytes : new byte[0];
     }
 }

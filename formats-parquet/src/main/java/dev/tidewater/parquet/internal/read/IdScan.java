@@ -1,6 +1,8 @@
 package dev.tidewater.parquet.internal.read;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.PipelineException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
 import dev.tidewater.parquet.ParquetScan;
@@ -33,6 +35,7 @@ public final class IdScan implements ParquetScan {
     private final List<Types.NestedField> fields;
     private final List<Shape> shapes;
     private final List<Column> columns;
+    private final Allowance allowance;
     private final List<Filler> fillers = new ArrayList<>();
     private int batchRows = FIRST_BATCH_ROWS;
     private long batchStart;
@@ -51,6 +54,8 @@ public final class IdScan implements ParquetScan {
         this.fields = fields;
         this.shapes = shapes;
         this.columns = Columns.of(Types.StructType.of(fields));
+        this.allowance = new Allowance(
+                Types.StructType.of(fields), columns, 2 * GroupMemory.ROW_BYTES + FileDecoder.BATCH_BYTES);
     }
 
     public static Optional<ParquetScan> open(FileInput file, List<Types.NestedField> wanted, Range range) {
@@ -112,15 +117,21 @@ public final class IdScan implements ParquetScan {
                 }
             }
             return 0;
+        } catch (Allowance.Exceeded e) {
+            String reason = allowance.refuse(0).reason();
+            throw new PipelineException(
+                    "Cannot read " + file.name() + ": in the batch from row " + (row + 1) + ", " + reason);
         } catch (BadRecordException e) {
             throw Footer.refusal(file, e.reason());
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             throw Footer.damaged(file, e);
         }
     }
 
     private void fill(int rows) throws IOException {
         Columns.truncate(columns, 0);
+        allowance.endBatch();
+        allowance.beginRecord();
         for (int i = 0; i < columns.size(); i++) {
             fillers.get(i).fill(columns.get(i), rows);
         }
@@ -136,8 +147,9 @@ public final class IdScan implements ParquetScan {
             groupEnd += group.num_rows;
             if (groupEnd > Math.max(start, range.firstRow()) && isInRange(group)) {
                 row = start;
+                GroupMemory memory = new GroupMemory(group);
                 for (int i = 0; i < fields.size(); i++) {
-                    fillers.add(filler(group, shapes.get(i), fields.get(i)));
+                    fillers.add(filler(group, memory, shapes.get(i), fields.get(i)));
                 }
                 return true;
             }
@@ -146,14 +158,14 @@ public final class IdScan implements ParquetScan {
         return false;
     }
 
-    private Filler filler(RowGroup group, Shape shape, Types.NestedField field) throws IOException {
+    private Filler filler(RowGroup group, GroupMemory memory, Shape shape, Types.NestedField field) throws IOException {
         if (shape instanceof Shape.Primitive leaf) {
             ColumnChunk chunk = group.columns.get(leaf.chunk());
             if (FlatChunk.canCopy(leaf, chunk.meta_data, field)) {
-                return new FlatChunk(new ChunkPages(file, chunk), leaf, field.type())::read;
+                return new FlatChunk(new ChunkPages(file, chunk, memory), leaf, field.type())::read;
             }
         }
-        FieldReader reader = new Binder(file, footer, group, true).field(field.name(), shape, field);
+        FieldReader reader = new Binder(file, footer, group, memory, true).field(field.name(), shape, field);
         return (column, rows) -> {
             for (int i = 0; i < rows; i++) {
                 reader.read(column);

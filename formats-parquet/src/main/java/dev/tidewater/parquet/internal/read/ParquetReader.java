@@ -1,6 +1,7 @@
 package dev.tidewater.parquet.internal.read;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.StructColumn;
@@ -21,6 +22,7 @@ final class ParquetReader implements FileDecoder.Cursor {
     private final boolean isProjection;
     private final Iterator<RowGroup> groups;
     private final StructColumn rows;
+    private final Allowance allowance;
     private final LongColumn offsets = new LongColumn();
     private final long from;
     private final long to;
@@ -35,6 +37,7 @@ final class ParquetReader implements FileDecoder.Cursor {
         this.isProjection = format.isProjection();
         this.groups = footer.rowGroups().iterator();
         this.rows = (StructColumn) Column.of(format.schema().asStruct());
+        this.allowance = new Allowance(format.schema().asStruct(), rows.fields(), GroupMemory.ROW_BYTES);
         this.from = from;
         this.to = to;
         this.end = Math.min(to, footer.rows());
@@ -43,6 +46,7 @@ final class ParquetReader implements FileDecoder.Cursor {
     @Override
     public long next() {
         rows.clear();
+        allowance.endBatch();
         offsets.clear();
         try {
             while (Math.max(row, from) < end && !isFull()) {
@@ -50,9 +54,10 @@ final class ParquetReader implements FileDecoder.Cursor {
                     reader = null;
                     reader = openNextGroup();
                 }
-                reader.read(rows);
+                readRow(reader);
                 if (row < from) {
                     rows.clear();
+                    allowance.endBatch();
                 } else {
                     offsets.append(row);
                 }
@@ -60,11 +65,8 @@ final class ParquetReader implements FileDecoder.Cursor {
             }
         } catch (BadRecordException e) {
             throw new BadRecordException("row " + (row + 1) + ": " + e.reason()).at(file.name(), row);
-        } catch (IOException | RuntimeException e) {
+        } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
             throw Footer.damaged(file, e);
-        } catch (OutOfMemoryError e) {
-            // parquet-java's decoders make room for as many values as a run claims to have.
-            throw Footer.damaged(file, new IOException("a page needs more memory than the heap has", e));
         }
         return Math.max(row, from) < end ? row : to;
     }
@@ -95,8 +97,18 @@ final class ParquetReader implements FileDecoder.Cursor {
         reader = null;
     }
 
+    private void readRow(FieldReader fields) {
+        allowance.beginRecord();
+        try {
+            fields.read(rows);
+        } catch (Allowance.Exceeded e) {
+            throw allowance.refuse(rows.size());
+        }
+    }
+
     private boolean isFull() {
         return rows.size() == FileDecoder.BATCH_ROWS
+                || (rows.size() > 0 && allowance.isFull())
                 || (rows.size() > 0
                         && rows.size() % ROWS_BETWEEN_WEIGHINGS == 0
                         && rows.dataBytes() >= FileDecoder.BATCH_BYTES);
@@ -109,6 +121,7 @@ final class ParquetReader implements FileDecoder.Cursor {
             row = groupEnd;
             groupEnd += group.num_rows;
         } while (groupEnd <= Math.max(row, from));
-        return new Binder(file, footer, group, isProjection).rows(rows.type().asStructType());
+        return new Binder(file, footer, group, new GroupMemory(group), isProjection)
+                .rows(rows.type().asStructType());
     }
 }

@@ -18,6 +18,7 @@ import org.apache.parquet.format.DictionaryPageHeader;
 import org.apache.parquet.format.Encoding;
 import org.apache.parquet.format.PageHeader;
 import org.apache.parquet.format.PageType;
+import org.apache.parquet.format.RowGroup;
 import org.apache.parquet.format.Type;
 import org.apache.parquet.format.Util;
 import org.junit.jupiter.api.Test;
@@ -30,7 +31,7 @@ class ChunkPagesTest {
     @CsvSource({"ZSTD, 28b52ffd200109000007", "LZ4_RAW, 1007", "SNAPPY, ffffffff070007"})
     void noRoomIsMadeForASizeThatAPageOnlyClaims(CompressionCodec codec, String page) {
         assertThatThrownBy(() -> pages(codec, HexFormat.of().parseHex(page), Integer.MAX_VALUE, 1))
-                .hasMessage("a page of [n] is not of the size that its header gives");
+                .hasMessageContainingAll("field 'n'", "the limit in this heap");
     }
 
     @Test
@@ -58,7 +59,8 @@ class ChunkPagesTest {
                 file);
         file.write(page);
         ColumnMetaData chunk = new ColumnMetaData(Type.INT32, List.of(), List.of("n"), codec, 1, size, file.size(), 0);
-        return new ChunkPages(new InMemory(file), new ColumnChunk(0).setMeta_data(chunk));
+        ColumnChunk column = new ColumnChunk(0).setMeta_data(chunk);
+        return new ChunkPages(new InMemory(file), column, new GroupMemory(new RowGroup(List.of(column), size, 1)));
     }
 
     private record InMemory(ByteArrayOutputStream bytes) implements FileInput {
