@@ -33,6 +33,11 @@ public interface Decoder {
     /** How many fields outside the schema the rows since the last {@link #clear()} had. */
     long skippedFields();
 
+    /** Whether the rows take so much heap that the batch should end, however small their messages were. */
+    default boolean isFull() {
+        return false;
+    }
+
     /** Empties the columns for the next batch. */
     void clear();
 }

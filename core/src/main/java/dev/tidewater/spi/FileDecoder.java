@@ -8,6 +8,7 @@ import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.util.List;
 import org.apache.iceberg.Schema;
+import org.jspecify.annotations.Nullable;
 
 /**
  * A {@link dev.tidewater.FileFormat} whose schema is settled. It gives each row of a file an offset, in a unit of its
@@ -32,8 +33,12 @@ public interface FileDecoder extends Serializable {
     /** Takes a bad record whose end is known, so that reading could go on after it. */
     @FunctionalInterface
     interface Rejects {
-        /** Returns whether to go on. If not, the cursor throws its error. The text is lent, and has an array. */
-        boolean take(long offset, String reason, ByteBuffer text);
+        /**
+         * Returns whether to go on. If not, the cursor throws its error.
+         *
+         * @param text is lent, and has an array; null for a record that is too long to hold
+         */
+        boolean take(long offset, String reason, @Nullable ByteBuffer text);
     }
 
     /** A place in a file, and the batch that was read last. One thread uses it. */

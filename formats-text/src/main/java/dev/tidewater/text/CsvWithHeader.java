@@ -51,8 +51,7 @@ public final class CsvWithHeader implements FileFormat {
         if (!options.declared().schema().columns().isEmpty()) {
             throw new IllegalStateException("Types have been declared already, in " + this);
         }
-        return with(Declaration.of(Csv.of(columns).schema())
-                .withMaxMessageBytes(options.declared().maxMessageBytes()));
+        return with(Declaration.of(Csv.of(columns).schema()).sizedAs(options.declared()));
     }
 
     /** Sets what stands between fields, in place of detecting a comma, a semicolon, a tab or a bar. */
@@ -90,7 +89,7 @@ public final class CsvWithHeader implements FileFormat {
         return with(declaring(field).withPattern(field, pattern));
     }
 
-    /** Sets the size above which a record is bad. The default is 64 MiB. */
+    /** Sets the size above which a record is bad. The default is a 32nd of the heap, up to 64 MiB. */
     public CsvWithHeader maxMessageBytes(int bytes) {
         return with(options.declared().withMaxMessageBytes(bytes));
     }

@@ -42,10 +42,10 @@ public final class Text implements Format {
         if (column.isEmpty()) {
             throw new IllegalArgumentException("The column's name is empty");
         }
-        return new Text(Declaration.of(oneString(column)).withMaxMessageBytes(declaration.maxMessageBytes()));
+        return new Text(Declaration.of(oneString(column)).sizedAs(declaration));
     }
 
-    /** Sets the size above which a message is a bad record. The default is 64 MiB. */
+    /** Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. */
     public Text maxMessageBytes(int bytes) {
         return new Text(declaration.withMaxMessageBytes(bytes));
     }

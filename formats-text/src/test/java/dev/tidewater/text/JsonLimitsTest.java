@@ -7,6 +7,7 @@ import static dev.tidewater.text.Rows.row;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Columns;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.spi.Decoder;
@@ -26,7 +27,7 @@ class JsonLimitsTest {
 
         byte[] huge = new byte[(64 << 20) + 1];
         assertThatThrownBy(() -> Json.of("v int").decoder().decode(huge, 0, huge.length))
-                .hasMessageContaining("limit is 67108864");
+                .hasMessageContaining("limit is " + Math.min(64 << 20, Allowance.RECORD_BYTES));
     }
 
     @ParameterizedTest

@@ -75,7 +75,9 @@ public final class FileReader implements SplitReader {
         try {
             return from.next((offset, reason, text) -> {
                 try {
-                    output.reject(new BadRecordException(reason).at(split, offset), new RawRecord(text));
+                    output.reject(
+                            new BadRecordException(reason).at(split, offset),
+                            text == null ? null : new RawRecord(text));
                 } catch (BadRecordException e) {
                     // The cursor's own error names the line, which is too costly to count for each dead letter.
                     refused[0] = true;

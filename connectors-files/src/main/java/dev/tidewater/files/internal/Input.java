@@ -1,8 +1,10 @@
 package dev.tidewater.files.internal;
 
+import com.github.luben.zstd.ZstdIOException;
 import com.github.luben.zstd.ZstdInputStream;
 import dev.tidewater.PipelineException;
 import dev.tidewater.spi.FileInput;
+import java.io.FilterInputStream;
 import java.io.IOException;
 import java.io.InputStream;
 import java.nio.charset.Charset;
@@ -85,7 +87,21 @@ record Input(Storage storage, StoredFile file, ReadOptions options) implements F
     /** Apart, so that the library is loaded only for a file that needs it. */
     private static final class Zstd {
         static InputStream open(InputStream stored) throws IOException {
-            return new ZstdInputStream(stored);
+            // The window lies outside the heap. The library's own bound on it is zstd's, of 128 MiB.
+            return new FilterInputStream(new ZstdInputStream(stored)) {
+                @Override
+                public int read(byte[] bytes, int from, int length) throws IOException {
+                    try {
+                        return in.read(bytes, from, length);
+                    } catch (ZstdIOException e) {
+                        if (e.getErrorCode() != com.github.luben.zstd.Zstd.errFrameParameterWindowTooLarge()) {
+                            throw e;
+                        }
+                        throw new IOException(
+                                "its zstd window is over the limit of 128 MiB. Compress it without --long", e);
+                    }
+                }
+            };
         }
     }
 }

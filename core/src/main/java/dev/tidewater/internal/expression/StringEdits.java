@@ -3,6 +3,7 @@ package dev.tidewater.internal.expression;
 import static dev.tidewater.internal.expression.Arguments.STRING;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import java.util.ArrayList;
@@ -64,6 +65,11 @@ final class StringEdits {
             int at = old.size() == 0 ? Slice.ABSENT : text.indexOf(old, from);
             while (at != Slice.ABSENT) {
                 length = Slice.of(in[2], row).addTo(out, text.between(from, at).addTo(out, length));
+                // Each match may add the whole replacement, so the result can be the square of the input.
+                if (length - text.size() > Allowance.RECORD_BYTES) {
+                    throw new BadRecordException("the text grows by more than " + (Allowance.RECORD_BYTES >> 20)
+                            + " MiB, which is the limit in this heap");
+                }
                 from = at + old.size();
                 at = text.indexOf(old, from);
             }

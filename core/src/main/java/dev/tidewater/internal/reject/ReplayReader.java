@@ -73,7 +73,7 @@ final class ReplayReader implements SplitReader {
                 continue;
             }
             // A batch is of one topic.
-            if (!letter.topic().equals(topic)) {
+            if (!letter.topic().equals(topic) || decoder.isFull()) {
                 emit(letters.split(), topic, output);
                 topic = letter.topic();
             }

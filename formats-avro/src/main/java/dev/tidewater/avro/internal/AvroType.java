@@ -8,6 +8,7 @@ import dev.tidewater.registry.spi.RegistryFormat;
 import dev.tidewater.registry.spi.SchemaText;
 import dev.tidewater.spi.ColumnPicker;
 import dev.tidewater.spi.Encoder;
+import dev.tidewater.value.Schemas;
 import java.util.List;
 import java.util.Map;
 import org.apache.avro.NameValidator;
@@ -44,6 +45,9 @@ public final class AvroType implements MessageType {
         } catch (RuntimeException e) {
             // The library reports some mistakes with exceptions that are not its own.
             throw new IllegalArgumentException("Not a valid Avro schema: " + e.getMessage(), e);
+        } catch (StackOverflowError e) {
+            // It follows references to names by recursion, with no bound.
+            throw new IllegalArgumentException("The Avro schema is nested over " + Schemas.MAX_DEPTH + " deep", e);
         }
         return new AvroType(schema, registered);
     }

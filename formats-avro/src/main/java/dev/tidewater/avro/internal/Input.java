@@ -9,8 +9,8 @@ final class Input {
     private static final int MAX_DEPTH = 1000;
     // Nulls and empty records take no bytes, so the message's size does not bound their number.
     private static final int MAX_EMPTY_ITEMS = 10_000;
-    // One byte can stand for a null struct of any width.
-    private static final long MAX_VALUES = 1 << 26;
+    // A record of nulls takes time to skip and no bytes. The columns bound the values that are read.
+    private static final long MAX_SKIPPED_FIELDS = 1 << 26;
     private static final int LAST_SHIFT = 63;
     private static final int MAX_INT_BYTES = 5;
 
@@ -19,14 +19,14 @@ final class Input {
     int end;
 
     private long itemsLeft;
-    private long valuesLeft;
+    private long skippedFields;
 
     void open(byte[] message, int from, int to) {
         bytes = message;
         at = from;
         end = to;
         itemsLeft = (long) to - from + MAX_EMPTY_ITEMS;
-        valuesLeft = MAX_VALUES;
+        skippedFields = 0;
     }
 
     long readLong() {
@@ -112,12 +112,12 @@ final class Input {
         return at - length;
     }
 
-    /** Reads the blocks of an array or a map, whose items each add this many values to the columns. */
-    void readItems(Reader item, int width) {
+    /** Reads the blocks of an array or a map. */
+    void readItems(Reader item) {
         for (long count = readSmall(); count != 0; count = readSmall()) {
             boolean sized = count < 0;
             long blockEnd = sized ? readLong() + at : 0;
-            for (int left = allow(Math.abs(count), width); left > 0; left--) {
+            for (int left = allow(Math.abs(count)); left > 0; left--) {
                 item.read(this);
             }
             if (sized && at != blockEnd) {
@@ -144,6 +144,10 @@ final class Input {
             case MAP -> skipItems(schema.getValueType(), true, depth + 1);
             case RECORD -> {
                 List<Schema.Field> fields = schema.getFields();
+                skippedFields += fields.size();
+                if (skippedFields > MAX_SKIPPED_FIELDS) {
+                    throw new Misfit("takes the message past " + MAX_SKIPPED_FIELDS + " skipped values");
+                }
                 for (int i = 0; i < fields.size(); i++) {
                     skip(fields.get(i).schema(), depth + 1);
                 }
@@ -156,7 +160,7 @@ final class Input {
             if (count < 0) {
                 readLong();
             }
-            for (int left = allow(Math.abs(count), 1); left > 0; left--) {
+            for (int left = allow(Math.abs(count)); left > 0; left--) {
                 if (keyed) {
                     takeSized();
                 }
@@ -174,15 +178,11 @@ final class Input {
         return readLong();
     }
 
-    private int allow(long count, int width) {
+    private int allow(long count) {
         if (count < 0 || count > itemsLeft) {
             throw new Misfit("has " + Long.toUnsignedString(count) + " items, with " + (end - at) + " bytes left");
         }
         itemsLeft -= count;
-        valuesLeft -= count * width;
-        if (valuesLeft < 0) {
-            throw new Misfit("takes the message past " + MAX_VALUES + " values");
-        }
         return (int) count;
     }
 

@@ -38,12 +38,6 @@ record Node(Kind kind, Schema schema, Type type, long scale, List<Node> children
         return nullBranch() == 0 ? 1 : 0;
     }
 
-    /** At most how many values one of these adds to the columns, those in its arrays and maps aside. */
-    int width() {
-        boolean repeated = kind == Kind.ARRAY || kind == Kind.MAP;
-        return 1 + (repeated ? 0 : children.stream().mapToInt(Node::width).sum());
-    }
-
     enum Kind {
         NULL,
         BOOLEAN,

@@ -155,9 +155,8 @@ final class Readers {
 
     private static Reader array(Node item, ListColumn column) {
         Reader element = of(item, column.elements());
-        int width = item.width();
         return in -> {
-            in.readItems(element, width);
+            in.readItems(element);
             column.endRow();
         };
     }
@@ -169,11 +168,10 @@ final class Readers {
             FieldReader.readString(in, keys);
             value.read(in);
         };
-        int width = 1 + item.width();
         MapKeys distinct = new MapKeys();
         return in -> {
             int first = keys.size();
-            in.readItems(entry, width);
+            in.readItems(entry);
             int repeated = distinct.repeatedRow(keys, first);
             if (repeated != MapKeys.NONE) {
                 throw new Misfit(

@@ -3,6 +3,7 @@ package dev.tidewater.debezium.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
@@ -23,6 +24,7 @@ public final class ChangeDecoder implements Decoder {
     private final Options options;
     private final Layout layout;
     private final List<Column> columns;
+    private final Allowance allowance;
     private final List<Column> keyColumns;
     private final int[] required;
     private final Encoding.Events events;
@@ -45,6 +47,7 @@ public final class ChangeDecoder implements Decoder {
         this.options = options;
         this.layout = layout;
         columns = Columns.of(layout.schema().asStruct());
+        allowance = new Allowance(layout.schema().asStruct(), columns, Allowance.RECORD_BYTES);
         keyColumns = layout.key().stream().map(columns::get).toList();
         int width = layout.table().size();
         required = IntStream.range(0, width)
@@ -85,6 +88,7 @@ public final class ChangeDecoder implements Decoder {
         }
         boolean hasKey = envelope != null && checkKey(envelope);
         int row = size();
+        allowance.beginRecord();
         try {
             unchanged.clear();
             Kind kind = switch (op) {
@@ -94,6 +98,8 @@ public final class ChangeDecoder implements Decoder {
             };
             moveAll(events.source());
             endRow(kind, row);
+        } catch (Allowance.Exceeded e) {
+            throw allowance.refuse(row);
         } catch (BadRecordException e) {
             Columns.truncate(columns, row);
             throw e;
@@ -121,10 +127,13 @@ public final class ChangeDecoder implements Decoder {
                     + " To delete by delete events alone, add .ignoreTombstones() to the topic");
         }
         int row = size();
+        allowance.beginRecord();
         try {
             unchanged.clear();
             moveAll(keys.image());
             endRow(Kind.DELETE, row);
+        } catch (Allowance.Exceeded e) {
+            throw allowance.refuse(row);
         } catch (BadRecordException e) {
             Columns.truncate(columns, row);
             throw new BadRecordException("in the key, " + e.reason());
@@ -143,8 +152,14 @@ public final class ChangeDecoder implements Decoder {
     }
 
     @Override
+    public boolean isFull() {
+        return allowance.isFull();
+    }
+
+    @Override
     public void clear() {
         Columns.truncate(columns, 0);
+        allowance.endBatch();
         skippedFields = 0;
     }
 

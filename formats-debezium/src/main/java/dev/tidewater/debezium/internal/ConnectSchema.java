@@ -42,10 +42,12 @@ record ConnectSchema(
             "io.debezium.time.IsoTime", new ConnectType(Types.TimeType.get(), null),
             "io.debezium.time.IsoTimestamp", new ConnectType(Types.TimestampType.withoutZone(), null));
     private static final int MAX_DEPTH = Schemas.MAX_DEPTH / 2;
+    // An event has its columns twice, before and after.
+    private static final int MAX_PARTS = 30_000;
 
     static ConnectSchema parse(String json) {
         try {
-            ConnectSchema schema = parse(json, JsonEncoding.reading(Schemas.parse(PARTS)), 0);
+            ConnectSchema schema = parse(json, JsonEncoding.reading(Schemas.parse(PARTS)), 0, new int[1]);
             // Iceberg finds fields by their paths, and refuses a schema in which two have the same.
             new Schema(Layout.numbered(List.of(Types.NestedField.optional(0, "root", schema.type()))))
                     .findField("root");
@@ -104,7 +106,10 @@ record ConnectSchema(
         };
     }
 
-    private static ConnectSchema parse(@Nullable Object json, Decoder parts, int depth) {
+    private static ConnectSchema parse(@Nullable Object json, Decoder parts, int depth, int[] count) {
+        if (++count[0] > MAX_PARTS) {
+            throw new BadRecordException("there are over " + MAX_PARTS + " parts");
+        }
         if (json == null || depth > MAX_DEPTH) {
             throw new BadRecordException(json == null ? "a part is missing" : "types nest over " + MAX_DEPTH + " deep");
         }
@@ -126,7 +131,7 @@ record ConnectSchema(
             default -> List.of();
         };
         List<ConnectSchema> children = new ArrayList<>();
-        within.forEach(child -> children.add(parse(child, parts, depth + 1)));
+        within.forEach(child -> children.add(parse(child, parts, depth + 1, count)));
         if (type.equals("struct") && children.stream().anyMatch(child -> child.field.isEmpty())) {
             throw new BadRecordException("a field has no name");
         }

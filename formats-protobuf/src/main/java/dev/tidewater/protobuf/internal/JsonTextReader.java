@@ -43,7 +43,7 @@ final class JsonTextReader implements ValueReader {
         this.place = place;
         this.text = text;
         this.depth = readers.jsonDepth + 1;
-        this.level = (StructColumn) Column.of(ColumnTypes.of(type, false));
+        this.level = (StructColumn) text.scratch(ColumnTypes.of(type, false));
     }
 
     @Override

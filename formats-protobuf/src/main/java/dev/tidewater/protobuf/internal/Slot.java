@@ -105,7 +105,8 @@ final class Slot {
         // A part that is cut off must not run on into the next.
         new Wire(place).checkFields(bytes, part);
         if (parts == null) {
-            parts = (BytesColumn) Column.of(Types.BinaryType.get());
+            Types.BinaryType type = Types.BinaryType.get();
+            parts = (BytesColumn) (column == null ? Column.of(type) : column.scratch(type));
         }
         return Wire.range(0, parts.writeAt(at, bytes, Wire.from(part), Wire.to(part)));
     }

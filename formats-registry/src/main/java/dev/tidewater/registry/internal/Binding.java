@@ -48,7 +48,7 @@ public final class Binding {
             if (sameLayout(field, column, field.name)) {
                 columns[i] = into;
             } else {
-                Column from = Column.of(field.type);
+                Column from = into.scratch(field.type);
                 columns[i] = from;
                 own.add(from);
                 copiers.add(copier(field, from, column, into, field.name));

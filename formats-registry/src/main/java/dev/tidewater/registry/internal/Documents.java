@@ -4,6 +4,9 @@ import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
 import com.fasterxml.jackson.core.JsonParser;
 import com.fasterxml.jackson.core.JsonToken;
+import com.fasterxml.jackson.core.StreamReadConstraints;
+import com.fasterxml.jackson.core.exc.StreamConstraintsException;
+import dev.tidewater.PipelineException;
 import java.io.IOException;
 import java.io.StringWriter;
 import java.io.UncheckedIOException;
@@ -15,15 +18,37 @@ import java.util.Map;
 /** Small JSON objects as maps and lists. Scalars are read as their text, and nulls are left out. */
 final class Documents {
     private static final JsonFactory JSON = new JsonFactory();
+    private static final JsonFactory BOUNDED = JsonFactory.builder()
+            .streamReadConstraints(
+                    StreamReadConstraints.builder().maxTokenCount(100_000).build())
+            .build();
 
     private Documents() {}
 
     /** Returns the object that the text holds, which is empty if it holds none. */
     static Map<?, ?> parse(String text) {
-        try (JsonParser parser = JSON.createParser(text)) {
-            return parser.nextToken() == JsonToken.START_OBJECT ? (Map<?, ?>) read(parser) : Map.of();
+        try {
+            return object(JSON, text);
         } catch (IOException e) {
             return Map.of();
+        }
+    }
+
+    /** The same for text from elsewhere, whose every few bytes could become an object. */
+    static Map<?, ?> parseAnswer(String request, String text) {
+        try {
+            return object(BOUNDED, text);
+        } catch (StreamConstraintsException e) {
+            throw new PipelineException(
+                    "The schema registry's answer to " + request + " has over 100,000 tokens or 1,000 levels", e);
+        } catch (IOException e) {
+            return Map.of();
+        }
+    }
+
+    private static Map<?, ?> object(JsonFactory factory, String text) throws IOException {
+        try (JsonParser parser = factory.createParser(text)) {
+            return parser.nextToken() == JsonToken.START_OBJECT ? (Map<?, ?>) read(parser) : Map.of();
         }
     }
 

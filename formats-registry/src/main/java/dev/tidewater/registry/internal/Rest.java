@@ -103,7 +103,7 @@ final class Rest {
             if (in != null && bytes.length < connection.getContentLengthLong()) {
                 throw new IOException("the answer was cut short");
             }
-            return new Answer(request, status, Documents.parse(new String(bytes, UTF_8)));
+            return new Answer(request, status, Documents.parseAnswer(request, new String(bytes, UTF_8)));
         }
     }
 

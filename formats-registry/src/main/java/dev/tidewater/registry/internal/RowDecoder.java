@@ -1,6 +1,7 @@
 package dev.tidewater.registry.internal;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.spi.Decoder;
@@ -13,10 +14,12 @@ import org.jspecify.annotations.Nullable;
 abstract class RowDecoder implements Decoder {
     final StructColumn rows;
 
+    private final Allowance allowance;
     private long skippedFields;
 
     RowDecoder(Target target) {
         this.rows = (StructColumn) Column.of(target.schema().asStruct());
+        this.allowance = new Allowance(target.schema().asStruct(), rows.fields(), Allowance.RECORD_BYTES);
     }
 
     /** Appends a value to each column, and returns how many fields were skipped. */
@@ -30,11 +33,14 @@ abstract class RowDecoder implements Decoder {
     @Override
     public final boolean decode(byte[] bytes, int offset, int length, @Nullable Envelope envelope) {
         Objects.checkFromIndexSize(offset, length, bytes.length);
+        allowance.beginRecord();
         try {
             skippedFields += read(bytes, offset, offset + length, envelope);
         } catch (BadRecordException e) {
             rows.truncate(rows.size());
             throw e;
+        } catch (Allowance.Exceeded e) {
+            throw allowance.refuse(rows.size());
         }
         rows.endRow();
         return true;
@@ -51,8 +57,14 @@ abstract class RowDecoder implements Decoder {
     }
 
     @Override
+    public final boolean isFull() {
+        return allowance.isFull();
+    }
+
+    @Override
     public final void clear() {
         skippedFields = 0;
         rows.clear();
+        allowance.endBatch();
     }
 }

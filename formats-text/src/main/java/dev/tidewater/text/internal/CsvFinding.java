@@ -40,6 +40,11 @@ final class CsvFinding {
         try (Pieces pieces = layout.open(file, lines, from, options.declared().maxMessageBytes())) {
             long totals = NOWHERE;
             for (boolean more = pieces.firstRecord(from, to); more; more = pieces.nextRecord(to)) {
+                if (pieces.isCutShort) {
+                    // Reading the file refuses it.
+                    totals = NOWHERE;
+                    continue;
+                }
                 try {
                     lines.split(pieces.bytes, pieces.start, pieces.textEnd());
                 } catch (BadRecordException e) {

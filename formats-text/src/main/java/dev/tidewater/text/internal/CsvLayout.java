@@ -44,7 +44,7 @@ record CsvLayout(char separator, List<String> names, byte[] header, long dataSta
     private boolean mayBeInQuotes(FileInput file, long line, int maxRecordBytes) throws IOException {
         byte[] bytes = new byte[(int) Math.min(SCAN_BYTES, file.size() - line + 1)];
         try (InputStream input = file.open(line)) {
-            for (long scanned = 0; scanned <= maxRecordBytes; scanned += bytes.length) {
+            for (long scanned = 0; scanned <= Declaration.sizeLimit(maxRecordBytes); scanned += bytes.length) {
                 int limit = input.readNBytes(bytes, 0, bytes.length);
                 int quote = new CsvRecord(separator, 0).closingQuote(bytes, 0, limit);
                 if (quote < limit) {

@@ -4,6 +4,7 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.value.Utf8;
 import dev.tidewater.value.Words;
 import java.util.Arrays;
+import java.util.stream.IntStream;
 
 /**
  * A record ends at a line break outside quotes. Rows of nothing but separators and white space are no records, and
@@ -75,6 +76,11 @@ final class CsvLines implements Framing {
             at++;
         }
         return at < to && !isHeader(bytes, Utf8.skipByteOrderMark(bytes, from, to), to);
+    }
+
+    @Override
+    public boolean endsWithItsLine(byte[] bytes, int from, int to) {
+        return IntStream.range(from, to).noneMatch(at -> bytes[at] == '"');
     }
 
     static boolean isSpace(byte b) {

@@ -2,6 +2,7 @@ package dev.tidewater.text.internal;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.value.Schemas;
 import dev.tidewater.value.ValueParser;
 import dev.tidewater.value.ValueWriter;
@@ -24,11 +25,13 @@ import org.jspecify.annotations.Nullable;
  *
  * @param spellings by field id, or in their order while there is no schema
  * @param traits the ids of the fields that have each
+ * @param maxMessageBytes as the user set it, or else zero; see {@link #sizeLimit}
  */
 public record Declaration(
         Schema schema, Map<Integer, Spelling> spellings, Map<Trait, Set<Integer>> traits, int maxMessageBytes)
         implements Serializable {
-    private static final int DEFAULT_MAX_MESSAGE_BYTES = 64 << 20;
+    private static final int UNSET = 0;
+    private static final int DEFAULT_SIZE_LIMIT = Math.min(64 << 20, Allowance.RECORD_BYTES);
     private static final int HIGHEST_MAX_MESSAGE_BYTES = 1 << 30;
 
     Declaration(Schema schema, Map<Integer, Spelling> spellings, int maxMessageBytes) {
@@ -112,12 +115,12 @@ public record Declaration(
 
     public static Declaration of(Schema schema) {
         check("The schema", schema.asStruct(), 0);
-        return new Declaration(schema, Map.of(), DEFAULT_MAX_MESSAGE_BYTES);
+        return new Declaration(schema, Map.of(), UNSET);
     }
 
     /** A declaration with no schema, which takes that of the rows that it writes. */
     public static Declaration ofAllColumns() {
-        return new Declaration(new Schema(), Map.of(), DEFAULT_MAX_MESSAGE_BYTES);
+        return new Declaration(new Schema(), Map.of(), UNSET);
     }
 
     public boolean takesAllColumns() {
@@ -138,7 +141,7 @@ public record Declaration(
             return this;
         }
         try {
-            Declaration bound = of(input).withMaxMessageBytes(maxMessageBytes);
+            Declaration bound = of(input).sizedAs(this);
             for (Spelling spelling : spellings.values()) {
                 bound = bound.with(spelling.field(), spelling);
             }
@@ -152,7 +155,7 @@ public record Declaration(
     Optional<Declaration> projectedTo(Schema columns) {
         Declaration projected;
         try {
-            projected = of(columns).withMaxMessageBytes(maxMessageBytes);
+            projected = of(columns).sizedAs(this);
         } catch (IllegalArgumentException e) {
             return Optional.empty();
         }
@@ -171,11 +174,16 @@ public record Declaration(
         return Optional.of(projected);
     }
 
+    /** The limit that holds in this JVM, which need not be the one in which the pipeline was built. */
+    static int sizeLimit(int maxMessageBytes) {
+        return maxMessageBytes == UNSET ? DEFAULT_SIZE_LIMIT : maxMessageBytes;
+    }
+
     /** Refuses a message of this length if it is over the limit. */
     void checkSize(int length) {
-        if (length > maxMessageBytes) {
-            throw new BadRecordException("the message has " + length + " bytes, and the limit is " + maxMessageBytes
-                    + ". To raise it, add .maxMessageBytes(...) to the format.");
+        if (length > sizeLimit(maxMessageBytes)) {
+            throw new BadRecordException("the message has " + length + " bytes, and the limit is "
+                    + sizeLimit(maxMessageBytes) + ". To raise it, add .maxMessageBytes(...) to the format.");
         }
     }
 
@@ -220,6 +228,11 @@ public record Declaration(
         return new Declaration(schema, spellings, traits, bytes);
     }
 
+    /** This declaration, with another's limit on the size of a message. */
+    public Declaration sizedAs(Declaration other) {
+        return new Declaration(schema, spellings, traits, other.maxMessageBytes);
+    }
+
     /** The options that are not at their defaults, as the calls that set them. */
     public String describeOptions() {
         StringBuilder calls = new StringBuilder();
@@ -227,7 +240,7 @@ public record Declaration(
         for (Trait trait : traits.keySet()) {
             pathsWith(trait).forEach(path -> calls.append("." + trait.call + "(\"" + path + "\")"));
         }
-        if (maxMessageBytes != DEFAULT_MAX_MESSAGE_BYTES) {
+        if (maxMessageBytes != UNSET) {
             calls.append(".maxMessageBytes(").append(maxMessageBytes).append(')');
         }
         return calls.toString();

@@ -11,6 +11,11 @@ interface Framing {
     /** Whether a piece is a record. It is asked once of each piece, in order. */
     boolean isRecord(byte[] bytes, int from, int to);
 
+    /** Whether a record that has these bytes in it surely ends at the next line break. */
+    default boolean endsWithItsLine(byte[] bytes, int from, int to) {
+        return false;
+    }
+
     /** Checks that the file may end after the last piece. */
     default void checkEnd() {}
 }

@@ -35,11 +35,12 @@ public record JsonFiles(Format format, int maxRecordBytes) implements FileDecode
 
     private boolean isOneObjectToALine(FileInput file, long start) throws IOException {
         try (Pieces pieces = new Pieces(file, start, new JsonValues(), maxRecordBytes)) {
-            while (pieces.next()) {
+            for (int blanks = 1; pieces.next(); blanks++) {
                 if (JsonSyntax.skipSpace(pieces.bytes, pieces.start, pieces.end) < pieces.end) {
                     return pieces.bytes[pieces.start] != '['
                             && new Lines().end(pieces.bytes, pieces.start, pieces.end) == Framing.INCOMPLETE;
                 }
+                pieces.checkGap(start, blanks);
             }
             return true;
         }

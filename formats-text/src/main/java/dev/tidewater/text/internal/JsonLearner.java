@@ -51,7 +51,8 @@ public final class JsonLearner implements Learner {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         int to = offset + length;
         int from = JsonSyntax.skipSpace(bytes, Utf8.skipByteOrderMark(bytes, offset, to), to);
-        if (length > inference.pins().maxMessageBytes() || JsonSyntax.peek(bytes, from, to) != '{') {
+        if (length > Declaration.sizeLimit(inference.pins().maxMessageBytes())
+                || JsonSyntax.peek(bytes, from, to) != '{') {
             return;
         }
         try {

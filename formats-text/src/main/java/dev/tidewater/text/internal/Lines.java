@@ -29,10 +29,16 @@ final class Lines implements Framing {
         return JsonSyntax.skipSpace(bytes, from, to) < to;
     }
 
+    @Override
+    public boolean endsWithItsLine(byte[] bytes, int from, int to) {
+        return true;
+    }
+
     /** Returns the first offset, from this positive one on, that follows a line break or is the end of the file. */
     static long startFrom(FileInput file, long offset, int maxRecordBytes) throws IOException {
         try (Pieces pieces = new Pieces(file, offset - 1, new Lines(), maxRecordBytes)) {
             pieces.next();
+            pieces.passRest();
             return pieces.endOffset();
         }
     }

@@ -1,6 +1,7 @@
 package dev.tidewater.text.internal;
 
 import dev.tidewater.BadRecordException;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.spi.Decoder;
@@ -14,11 +15,16 @@ abstract class MessageDecoder implements Decoder {
     final StructColumn rows;
 
     private final Declaration declaration;
+    private final Allowance allowance;
     private long skippedFields;
 
     MessageDecoder(Declaration declaration) {
         this.rows = (StructColumn) Column.of(declaration.schema().asStruct());
         this.declaration = declaration;
+        this.allowance = new Allowance(
+                declaration.schema().asStruct(),
+                rows.fields(),
+                Math.max(Allowance.RECORD_BYTES, declaration.maxMessageBytes()));
     }
 
     @Override
@@ -26,11 +32,14 @@ abstract class MessageDecoder implements Decoder {
         Objects.checkFromIndexSize(offset, length, bytes.length);
         declaration.checkSize(length);
         int before = rows.size();
+        allowance.beginRecord();
         try {
             skippedFields += appendRow(bytes, offset, offset + length);
         } catch (BadRecordException | OutgrownSchemaException e) {
             rows.truncate(before);
             throw e;
+        } catch (Allowance.Exceeded e) {
+            throw allowance.refuse(before);
         }
     }
 
@@ -45,8 +54,14 @@ abstract class MessageDecoder implements Decoder {
     }
 
     @Override
+    public final boolean isFull() {
+        return allowance.isFull();
+    }
+
+    @Override
     public final void clear() {
         rows.clear();
+        allowance.endBatch();
         skippedFields = 0;
     }
 

@@ -11,10 +11,16 @@ import java.util.Arrays;
 final class Pieces implements Closeable {
     // Large enough to make reads cheap, and small enough to stay in the processor's cache.
     private static final int BUFFER_BYTES = 256 << 10;
+    // A small compressed file can go on for hours without a record. A spreadsheet's empty rows are far fewer.
+    private static final int MAX_PASSED_BYTES = 256 << 20;
+    private static final int MAX_BLANKS = 10_000_000;
 
     byte[] bytes;
     int start;
     int end;
+
+    /** Whether the piece is only the start of one that is over the limit. */
+    boolean isCutShort;
 
     private final FileInput file;
     private final InputStream input;
@@ -28,7 +34,7 @@ final class Pieces implements Closeable {
     Pieces(FileInput file, long offset, Framing framing, int maxRecordBytes) throws IOException {
         this.file = file;
         this.framing = framing;
-        this.maxRecordBytes = maxRecordBytes;
+        this.maxRecordBytes = Declaration.sizeLimit(maxRecordBytes);
         this.bufferOffset = offset;
         this.bytes = new byte[(int) Math.min(BUFFER_BYTES, Math.max(0, file.size() - offset) + 1)];
         this.input = file.open(offset);
@@ -36,9 +42,14 @@ final class Pieces implements Closeable {
 
     /** Moves to the next piece, if there is one. */
     boolean next() throws IOException {
+        passRest();
         start = end;
         int found = framing.end(bytes, start, limit);
         while (found == Framing.INCOMPLETE && !exhausted) {
+            if (limit - start > maxRecordBytes) {
+                isCutShort = true;
+                break;
+            }
             fill();
             found = framing.end(bytes, start, limit);
         }
@@ -48,7 +59,13 @@ final class Pieces implements Closeable {
 
     /** Moves to the next record, and returns whether there is one that starts before this offset. */
     boolean nextRecord(long before) throws IOException {
-        while (next()) {
+        passRest();
+        long gap = endOffset();
+        for (int blanks = 1; next(); blanks++) {
+            if (isCutShort) {
+                requireLine(offset(), start, end);
+                return offset() < before;
+            }
             try {
                 if (framing.isRecord(bytes, start, end)) {
                     return offset() < before;
@@ -56,6 +73,7 @@ final class Pieces implements Closeable {
             } catch (BadRecordException e) {
                 throw bad(e.reason());
             }
+            checkGap(gap, blanks);
         }
         try {
             framing.checkEnd();
@@ -72,6 +90,43 @@ final class Pieces implements Closeable {
             found = nextRecord(to);
         }
         return found;
+    }
+
+    /** Refuses a run of this many pieces without a record, from this offset to here, if it is too long. */
+    void checkGap(long from, int blanks) throws IOException {
+        if (blanks > MAX_BLANKS || endOffset() - from > MAX_PASSED_BYTES) {
+            throw TextFiles.bad(
+                    file,
+                    from,
+                    "the file goes on without a record for more than 10,000,000 line breaks"
+                            + " or 256 MiB, which is the limit");
+        }
+    }
+
+    /** Moves to the end of a line that was cut short, and keeps none of it. */
+    void passRest() throws IOException {
+        long record = offset();
+        while (isCutShort) {
+            if (endOffset() - record - maxRecordBytes > MAX_PASSED_BYTES) {
+                throw TextFiles.bad(
+                        file,
+                        record,
+                        "the record is longer than " + maxRecordBytes
+                                + " bytes, and does not end in the 256 MiB after those. Does the file lack line breaks?");
+            }
+            start = limit;
+            fill();
+            int found = new Lines().end(bytes, 0, limit);
+            end = found == Framing.INCOMPLETE ? limit : found;
+            isCutShort = found == Framing.INCOMPLETE && !exhausted;
+            requireLine(record, 0, end);
+        }
+    }
+
+    /** Why a record that was cut short is bad. */
+    String tooLong() {
+        return "the record is longer than " + maxRecordBytes + " bytes. If it lacks no closing quote or bracket,"
+                + " raise the limit with .maxMessageBytes(...) on the format.";
     }
 
     long offset() {
@@ -97,12 +152,15 @@ final class Pieces implements Closeable {
         input.close();
     }
 
+    /** To pass over a record whose quote or bracket may never close would lose the records after it. */
+    private void requireLine(long record, int from, int to) throws IOException {
+        if (!framing.endsWithItsLine(bytes, from, to)) {
+            throw TextFiles.bad(file, record, tooLong());
+        }
+    }
+
     private void fill() throws IOException {
         int kept = limit - start;
-        if (kept > maxRecordBytes) {
-            throw bad("the record is longer than " + maxRecordBytes + " bytes. If it lacks no closing quote or bracket,"
-                    + " raise the limit with .maxMessageBytes(...) on the format.");
-        }
         if (kept == bytes.length) {
             bytes = Arrays.copyOf(bytes, (int) Math.min(2L * kept, maxRecordBytes + 1L));
         } else {

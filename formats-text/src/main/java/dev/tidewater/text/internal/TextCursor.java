@@ -46,12 +46,13 @@ final class TextCursor implements FileDecoder.Cursor {
         long first = pieces.offset();
         while (hasRecord
                 && offsets.size() < FileDecoder.BATCH_ROWS
-                && pieces.offset() - first < FileDecoder.BATCH_BYTES) {
+                && pieces.offset() - first < FileDecoder.BATCH_BYTES
+                && !(decoder.isFull() && offsets.size() > 0)) {
             try {
                 decoder.decode(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
                 offsets.append(pieces.offset());
             } catch (BadRecordException e) {
-                reject(explain(e.reason()), rejects);
+                reject(pieces.isCutShort ? pieces.tooLong() : explain(e.reason()), rejects);
             } catch (OutgrownSchemaException e) {
                 reject(InferredFiles.advice(e), rejects);
             }
@@ -87,7 +88,9 @@ final class TextCursor implements FileDecoder.Cursor {
     }
 
     private void reject(String reason, FileDecoder.Rejects rejects) throws IOException {
-        ByteBuffer text = ByteBuffer.wrap(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
+        // The start of a record must not pass for the whole.
+        ByteBuffer text =
+                pieces.isCutShort ? null : ByteBuffer.wrap(pieces.bytes, pieces.start, pieces.textEnd() - pieces.start);
         if (!rejects.take(pieces.offset(), reason, text)) {
             throw pieces.bad(reason);
         }
