@@ -69,6 +69,11 @@ final class BatchBuilder {
         }
     }
 
+    /** Whether small messages have made rows so large that the batch should end. */
+    boolean isFull() {
+        return decoder.isFull();
+    }
+
     /** Hands over the rows and their counts, and starts again. */
     void emit(String split, Messages messages, SplitReader.Output output) {
         if (takesRows) {

@@ -23,6 +23,7 @@ final class Batches implements MessageHandler {
     private final Map<String, BatchBuilder> builders = new HashMap<>();
     private final List<BatchBuilder> inUse = new ArrayList<>();
     private final @Nullable BatchBuilder only;
+    private boolean isFull;
 
     /** Takes whether a coordinator is there to learn from a message that has more than the known columns. */
     Batches(Decoding decoding, boolean canLearn) {
@@ -35,6 +36,7 @@ final class Batches implements MessageHandler {
 
     @Override
     public boolean handle(String split, List<KafkaEnvelope> messages, SplitReader.Output output) {
+        int first = 0;
         for (int i = 0; i < messages.size(); i++) {
             KafkaEnvelope message = messages.get(i);
             try {
@@ -42,12 +44,21 @@ final class Batches implements MessageHandler {
             } catch (BadRecordException e) {
                 output.reject(e.at(split, message.offset()), message);
             }
+            if (isFull) {
+                emit(split, messages.subList(first, i + 1), output);
+                first = i + 1;
+            }
         }
+        emit(split, first == 0 ? messages : messages.subList(first, messages.size()), output);
+        return true;
+    }
+
+    private void emit(String split, List<KafkaEnvelope> messages, SplitReader.Output output) {
         for (BatchBuilder builder : inUse) {
             builder.emit(split, new Messages(messages), output);
         }
         inUse.clear();
-        return true;
+        isFull = false;
     }
 
     private void add(String split, KafkaEnvelope message) {
@@ -58,6 +69,7 @@ final class Batches implements MessageHandler {
         }
         try {
             builder.add(message);
+            isFull = builder.isFull();
         } catch (OutgrownSchemaException e) {
             throw outgrown(e, lane, split, message);
         }

@@ -126,6 +126,11 @@ final class TombstoneDecoder implements Decoder {
     }
 
     @Override
+    public boolean isFull() {
+        return values.isFull();
+    }
+
+    @Override
     public void clear() {
         values.clear();
         Columns.truncate(columns, 0);
