@@ -77,7 +77,7 @@ class MaintainedPipelineTest {
 
         assertThat(lake.describeTable("db.t").properties())
                 .containsEntry("tidewater.maintenance.enabled", "true")
-                .containsEntry("tidewater.maintenance.max-snapshots", "3000")
+                .containsEntry("tidewater.maintenance.max-history-bytes", "3000000")
                 .containsEntry("history.expire.max-snapshot-age-ms", "432000000");
         assertThatThrownBy(() -> lake.table("db.u")
                         .property("tidewater.maintenance.enable", "no")

@@ -59,14 +59,14 @@ public final class Expiry {
                         TableProperties.MAX_SNAPSHOT_AGE_MS,
                         0,
                         TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
-        long most = MaintenanceProperties.number(properties, MaintenanceProperties.MAX_SNAPSHOTS, 1, Long.MAX_VALUE);
         long since = System.currentTimeMillis() - ageMillis;
         long byAge = age != null ? since : keepingStateAt(table, since);
-        long[] times = table.snapshots().stream()
-                .mapToLong(Snapshot::timestampMillis)
-                .sorted()
-                .toArray();
-        return times.length > most ? Math.max(byAge, times[times.length - (int) most]) : byAge;
+        return Math.max(
+                byAge,
+                Ceiling.of(properties)
+                        .cutoff(table.snapshots().stream()
+                                .map(Ceiling.Entry::of)
+                                .toList()));
     }
 
     /**

@@ -15,18 +15,20 @@ public final class MaintenanceProperties {
     static final String INTERVAL_MS = "tidewater.maintenance.interval-ms";
     static final long INTERVAL_MS_DEFAULT = 60_000;
     static final String MAX_SNAPSHOTS = "tidewater.maintenance.max-snapshots";
+    static final String MAX_HISTORY_BYTES = "tidewater.maintenance.max-history-bytes";
 
-    // About 3 MB of metadata, which every commit writes again, and a day of commits at the default interval.
-    private static final String MAX_SNAPSHOTS_OF_NEW_TABLES = "3000";
+    // Every commit writes it all again, and some catalogs refuse metadata above 5 MB.
+    private static final String MAX_HISTORY_BYTES_OF_NEW_TABLES = "3000000";
     private static final String PREFIX = "tidewater.maintenance.";
 
     private MaintenanceProperties() {}
 
-    /** Gives a new table Iceberg's retention and a ceiling, unless the user has chosen an age. */
+    /** Gives a new table Iceberg's retention and a ceiling, unless the user has chosen an age or a number of snapshots. */
     public static void addRetention(Map<String, String> properties) {
         String age = Long.toString(TableProperties.MAX_SNAPSHOT_AGE_MS_DEFAULT);
-        if (properties.putIfAbsent(TableProperties.MAX_SNAPSHOT_AGE_MS, age) == null) {
-            properties.putIfAbsent(MAX_SNAPSHOTS, MAX_SNAPSHOTS_OF_NEW_TABLES);
+        if (properties.putIfAbsent(TableProperties.MAX_SNAPSHOT_AGE_MS, age) == null
+                && !properties.containsKey(MAX_SNAPSHOTS)) {
+            properties.putIfAbsent(MAX_HISTORY_BYTES, MAX_HISTORY_BYTES_OF_NEW_TABLES);
         }
     }
 
@@ -40,11 +42,12 @@ public final class MaintenanceProperties {
                     }
                 }
                 case INTERVAL_MS, TableProperties.MAX_SNAPSHOT_AGE_MS -> number(properties, key, 0, 0);
-                case MAX_SNAPSHOTS, TableProperties.MIN_SNAPSHOTS_TO_KEEP -> number(properties, key, 1, 1);
+                case MAX_SNAPSHOTS, MAX_HISTORY_BYTES, TableProperties.MIN_SNAPSHOTS_TO_KEEP ->
+                    number(properties, key, 1, 1);
                 default -> {
                     if (key.startsWith(PREFIX)) {
-                        throw new PipelineException(
-                                key + " is not among " + List.of(ENABLED, INTERVAL_MS, MAX_SNAPSHOTS));
+                        throw new PipelineException(key + " is not among "
+                                + List.of(ENABLED, INTERVAL_MS, MAX_SNAPSHOTS, MAX_HISTORY_BYTES));
                     }
                 }
             }
