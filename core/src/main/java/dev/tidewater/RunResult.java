@@ -15,6 +15,8 @@ import org.jspecify.annotations.Nullable;
 public final class RunResult implements Serializable {
     private static final long serialVersionUID = 1L;
 
+    // Every commit is logged, and a pipeline may have thousands of splits.
+    private static final int MOST_SPLITS_SHOWN = 32;
     private static final SourcePosition NOWHERE = new SourcePosition(Map.of(), Map.of());
 
     /** The result of a run that has not claimed yet. */
@@ -134,7 +136,10 @@ public final class RunResult implements Serializable {
                 deadLetters() == 0 ? "" : String.format(Locale.ROOT, "%,d set aside, ", deadLetters()),
                 commits,
                 commits == 1 ? "commit" : "commits",
-                positions(),
+                positions().size() <= MOST_SPLITS_SHOWN
+                        ? positions()
+                        : String.format(
+                                Locale.ROOT, "of %,d splits", positions().size()),
                 snapshotId == null ? "" : "; snapshot " + snapshotId);
     }
 }

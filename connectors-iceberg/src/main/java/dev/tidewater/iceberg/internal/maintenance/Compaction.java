@@ -19,6 +19,8 @@ import org.apache.iceberg.TableProperties;
 public final class Compaction {
     private static final long ROUND_BYTES = 1L << 30;
     private static final int ROUND_FILES = 5_000;
+    // Each round's commit may rewrite every manifest, so rounds of a fixed number of files would take quadratic time.
+    private static final int MOST_ROUNDS_FOR_FILES = 8;
     private static final long MOST_ROWS = 64 << 20;
     // Sorting scatters the rows, so each takes a few bytes to trace.
     private static final long MOST_SORTED_ROWS = 8 << 20;
@@ -150,10 +152,13 @@ public final class Compaction {
 
     private List<List<List<FileScanTask>>> rounds(List<List<FileScanTask>> groups) {
         List<List<List<FileScanTask>>> rounds = new ArrayList<>();
+        long mostFiles = Math.max(
+                (long) ROUND_FILES * parallelism(),
+                groups.stream().mapToLong(List::size).sum() / MOST_ROUNDS_FOR_FILES);
         long bytes = 0;
         int files = 0;
         for (List<FileScanTask> group : groups) {
-            if (rounds.isEmpty() || bytes >= ROUND_BYTES * parallelism() || files >= ROUND_FILES) {
+            if (rounds.isEmpty() || bytes >= ROUND_BYTES * parallelism() || files >= mostFiles) {
                 rounds.add(new ArrayList<>());
                 bytes = 0;
                 files = 0;

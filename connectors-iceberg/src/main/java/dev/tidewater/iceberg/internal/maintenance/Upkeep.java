@@ -44,6 +44,7 @@ final class Upkeep implements Background.Chore {
     private long intervalMillis = MaintenanceProperties.INTERVAL_MS_DEFAULT;
     private long retryMillis;
     private long restingSinceNanos = System.nanoTime();
+    private long passingSinceNanos;
     private boolean due;
     private boolean warned;
     private @Nullable Future<?> scheduled;
@@ -149,11 +150,17 @@ final class Upkeep implements Background.Chore {
     private synchronized boolean takeDue() {
         boolean was = due;
         due = false;
+        passingSinceNanos = System.nanoTime();
         return was && !cancelled;
     }
 
+    /** Whether the pass under way is keeping the next, and so expiry, waiting. It then gives way, with no rest. */
+    private synchronized boolean isOverdue() {
+        return due && TimeUnit.NANOSECONDS.toMillis(System.nanoTime() - passingSinceNanos) >= intervalMillis;
+    }
+
     private synchronized void rest(boolean succeeded) {
-        restingSinceNanos = System.nanoTime();
+        restingSinceNanos = succeeded && isOverdue() ? passingSinceNanos : System.nanoTime();
         retryMillis = succeeded ? 0 : Math.min(LONGEST_RETRY_MILLIS, Math.max(FIRST_RETRY_MILLIS, 2 * retryMillis));
         due |= !succeeded;
     }
@@ -189,13 +196,13 @@ final class Upkeep implements Background.Chore {
                     settings,
                     left,
                     TableProperties.MAX_SNAPSHOT_AGE_MS,
-                    MaintenanceProperties.MAX_SNAPSHOTS);
+                    MaintenanceProperties.MAX_HISTORY_BYTES);
         }
     }
 
     private void compact(OpenTable table) {
         Maintenance.Compacted compacted = new Compaction(table, Effort.ROUTINE, background.workers(), () -> cancelled)
-                .hurriedWhen(() -> finishing)
+                .hurriedWhen(() -> finishing || isOverdue())
                 .run();
         if (compacted.dataFilesRemoved() + compacted.deleteFilesRemoved() > 0
                 || !compacted.notes().isEmpty()) {

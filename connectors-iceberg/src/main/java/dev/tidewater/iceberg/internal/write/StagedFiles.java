@@ -27,6 +27,17 @@ public sealed interface StagedFiles extends Staged {
 
     void delete(FileIO io);
 
+    /** How many data files they are. */
+    int count();
+
+    /**
+     * Whether a task should hand these many files over in a manifest. The coordinator takes the results of all tasks at
+     * once, and a single file costs it time and heap for the statistics of each column.
+     */
+    static boolean areWorthListing(int files, int columns) {
+        return files >= Listed.FEWEST_FILES && (long) files * columns >= Listed.FEWEST_STATISTICS;
+    }
+
     /** Deletes files that nothing names. One that stays behind only takes up room. */
     static void deleteQuietly(FileIO io, List<String> locations) {
         for (String location : locations) {
@@ -51,6 +62,11 @@ public sealed interface StagedFiles extends Staged {
         }
 
         @Override
+        public int count() {
+            return 1;
+        }
+
+        @Override
         public long bytes() {
             return file.fileSizeInBytes();
         }
@@ -63,6 +79,9 @@ public sealed interface StagedFiles extends Staged {
 
     /** Many files, described in a manifest, because their statistics would fill the heap. */
     record Listed(String tableUuid, ManifestFile manifest, List<String> locations, long bytes) implements StagedFiles {
+        private static final int FEWEST_FILES = 8;
+        private static final int FEWEST_STATISTICS = 1_200;
+
         /** Writes a manifest of some files of one partition spec, for the committer. */
         public static Listed write(List<DataFile> files, TableOperations table) {
             TableMetadata metadata = table.current();
@@ -97,6 +116,11 @@ public sealed interface StagedFiles extends Staged {
         @Override
         public int specId() {
             return manifest.partitionSpecId();
+        }
+
+        @Override
+        public int count() {
+            return locations.size();
         }
 
         @Override
