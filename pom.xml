@@ -61,6 +61,7 @@
     <module>integration-tests</module>
     <module>benchmarks</module>
     <module>benchmarks/jmh</module>
+    <module>benchmarks/load</module>
   </modules>
 
   <properties>
