@@ -29,6 +29,10 @@ final class PinnedTable implements AutoCloseable {
         this.identifier = Identifiers.tableIdentifier(settings.name());
     }
 
+    TableSettings settings() {
+        return settings;
+    }
+
     boolean isPinned() {
         return table != null;
     }

@@ -2,6 +2,7 @@ package dev.tidewater.iceberg.internal.commit;
 
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.internal.commit.PositionStore.Stored;
+import dev.tidewater.iceberg.internal.maintenance.ManifestMerge;
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
@@ -134,7 +135,9 @@ final class PositionedCommit {
                 update.deleteFiles(replaced.data, replaced.deletes);
             });
         }
-        AppendFiles append = attempts.newAppend();
+        AppendFiles append = ManifestMerge.isLeftToPasses(table.settings(), metadata, io, staged)
+                ? attempts.newFastAppend()
+                : attempts.newAppend();
         add(staged, append, append::appendFile, append::appendManifest);
         return commit(append, stored -> {
             if (mode.isOverwrite()) {

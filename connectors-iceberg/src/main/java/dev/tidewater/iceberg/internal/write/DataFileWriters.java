@@ -170,6 +170,9 @@ final class DataFileWriters implements AutoCloseable {
 
     /** Hands over the closed files. None may be open. */
     List<Staged> handOver() {
+        if (StagedFiles.areWorthListing(closed.size(), columnCount)) {
+            listInManifest();
+        }
         List<Staged> staged = new ArrayList<>(listed);
         for (DataFile file : closed) {
             staged.add(new StagedFiles.Single(destination.tableUuid(), file));
