@@ -10,12 +10,19 @@ import org.apache.iceberg.types.Type;
 /** Looks up the names in an expression, checks its types, and builds the nodes that compute it. */
 final class Binder {
     private final Schema input;
+    private int nodes;
 
     Binder(Schema input) {
         this.input = input;
     }
 
+    /** About how many of the nodes that were bound keep a value for each row. */
+    int nodes() {
+        return nodes;
+    }
+
     Expression bind(Syntax syntax) {
+        nodes++;
         if (syntax instanceof Syntax.Name name) {
             return new ColumnRef(input, name.path());
         }
@@ -50,6 +57,10 @@ final class Binder {
             if (plus && operands.get(0) instanceof Syntax.Interval span) {
                 return Times.addInterval(bind(operands.get(1)), span.amount(), span.unit());
             }
+        }
+        if (operation.operator().equals("IN")) {
+            nodes -= (int)
+                    operands.stream().filter(Syntax.Literal.class::isInstance).count();
         }
         return operation(operation.operator(), bindAll(operands));
     }

@@ -3,10 +3,13 @@ package dev.tidewater.internal.expression;
 import dev.tidewater.PipelineException;
 import dev.tidewater.column.Batch;
 import dev.tidewater.column.Column;
+import dev.tidewater.column.Columns;
+import dev.tidewater.column.LongColumn;
 import dev.tidewater.value.Names;
 import java.util.Arrays;
 import java.util.List;
 import java.util.function.Supplier;
+import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -15,20 +18,31 @@ import org.jspecify.annotations.Nullable;
 /** An expression that was checked against a schema, ready to run on one thread. */
 public final class Formula {
     private static final int MAX_QUOTED_LENGTH = 200;
+    // Each node keeps a value for each row, so a long expression takes a batch in slices.
+    private static final int MAX_VALUES_AT_ONCE = 2 << 20;
 
     private final String text;
     private final Expression root;
+    private final int sliceRows;
     private boolean[] allRows = {};
 
     Formula(String text, Expression root) {
+        this(text, root, 1);
+    }
+
+    Formula(String text, Expression root, int nodes) {
+        this.sliceRows = Math.max(1, MAX_VALUES_AT_ONCE / Math.max(1, nodes));
         this.text = text;
         this.root = root;
     }
 
     /** Binds an expression that must be boolean. */
     public static Formula condition(String text, Schema input) {
-        return quoting(
-                text, () -> new Formula(text, Logic.condition(new Binder(input).bind(parse(Lexer.split(text))))));
+        Binder binder = new Binder(input);
+        return quoting(text, () -> {
+            Expression condition = Logic.condition(binder.bind(parse(Lexer.split(text))));
+            return new Formula(text, condition, binder.nodes());
+        });
     }
 
     /** Binds the cast of a top-level column. */
@@ -78,6 +92,25 @@ public final class Formula {
 
     /** Returns a value for each row. The column may be one of the batch's, and is valid until the next call. */
     public Column evaluate(Batch batch) {
+        return batch.size() <= sliceRows ? evaluateAtOnce(batch) : evaluateInSlices(batch);
+    }
+
+    private Column evaluateInSlices(Batch batch) {
+        int[] rows = IntStream.range(0, batch.size()).toArray();
+        Batch slice = new Batch(batch.schema(), Columns.of(batch.schema().asStruct()), batch.split(), new LongColumn());
+        Column result = Column.of(type());
+        for (int from = 0; from < rows.length; from += sliceRows) {
+            int to = Math.min(rows.length, from + sliceRows);
+            Columns.truncate(slice.columns(), 0);
+            slice.offsets().clear();
+            Columns.appendRows(slice.columns(), batch.columns(), rows, from, to);
+            slice.offsets().appendRows(batch.offsets(), rows, from, to);
+            result.appendRows(evaluateAtOnce(slice), rows, 0, to - from);
+        }
+        return result;
+    }
+
+    private Column evaluateAtOnce(Batch batch) {
         if (allRows.length < batch.size()) {
             allRows = new boolean[batch.size()];
             Arrays.fill(allRows, true);

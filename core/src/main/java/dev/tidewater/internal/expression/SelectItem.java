@@ -79,8 +79,9 @@ public record SelectItem(Types.NestedField field, Formula formula) {
     }
 
     private static SelectItem bind(String text, Syntax syntax, @Nullable String alias, Schema input) {
-        Expression expression = new Binder(input).bind(syntax);
-        Formula formula = new Formula(text, expression);
+        Binder binder = new Binder(input);
+        Expression expression = binder.bind(syntax);
+        Formula formula = new Formula(text, expression, binder.nodes());
         SelectItem item;
         if (syntax instanceof Syntax.Name name) {
             item = new SelectItem(new ColumnRef(input, name.path()).field(), formula);
