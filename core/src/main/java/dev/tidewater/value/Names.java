@@ -1,7 +1,10 @@
 package dev.tidewater.value;
 
 import dev.tidewater.PipelineException;
+import java.util.HashMap;
 import java.util.List;
+import java.util.Map;
+import java.util.function.ToIntFunction;
 import org.apache.iceberg.types.Types;
 
 /** The one rule by which a name finds a field: exactly, or else ignoring case where only one field can be meant. */
@@ -10,6 +13,18 @@ public final class Names {
     public static final int ABSENT = -1;
 
     private Names() {}
+
+    /** As {@link #indexOf}, for many names in the same fields. An exact match takes constant time. */
+    public static ToIntFunction<String> indexesOf(List<Types.NestedField> fields) {
+        Map<String, Integer> exact = new HashMap<>();
+        for (int i = 0; i < fields.size(); i++) {
+            exact.putIfAbsent(fields.get(i).name(), i);
+        }
+        return name -> {
+            Integer index = exact.get(name);
+            return index != null ? index : indexOf(fields, name);
+        };
+    }
 
     /**
      * Returns the index of the field that this name means, or {@link #ABSENT}.

@@ -9,6 +9,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Optional;
 import java.util.function.Supplier;
+import java.util.function.ToIntFunction;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
 
@@ -68,9 +69,10 @@ public final class CsvFiles implements FileDecoder {
         List<Types.NestedField> fields = schema().columns();
         int[] columns = new int[layout.names().size()];
         int[] positions = new int[fields.size()];
+        ToIntFunction<String> indexes = Names.indexesOf(fields);
         for (int i = 0; i < columns.length; i++) {
             String name = layout.name(i);
-            int column = i < fields.size() && fields.get(i).name().equals(name) ? i : Names.indexOf(fields, name);
+            int column = indexes.applyAsInt(name);
             columns[i] = column;
             if (column != Names.ABSENT && positions[column] > 0) {
                 throw new PipelineException("The header of " + file.name() + " has '" + name + "' twice, as columns "

@@ -10,6 +10,7 @@ import dev.tidewater.value.Schemas;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
@@ -108,9 +109,10 @@ public final class SchemaMatch {
         }
         int[] sources = new int[columns.size()];
         Arrays.fill(sources, Names.ABSENT);
+        ToIntFunction<String> indexes = Names.indexesOf(columns);
         for (int i = 0; i < inputs.size(); i++) {
             NestedField input = inputs.get(i);
-            int column = Names.indexOf(columns, input.name());
+            int column = indexes.applyAsInt(input.name());
             if (column == Names.ABSENT) {
                 throw new PipelineException("the table has no column '" + prefix + input.name() + "' ("
                         + describe(input.type()) + ") among "

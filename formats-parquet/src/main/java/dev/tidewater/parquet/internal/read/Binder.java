@@ -7,6 +7,7 @@ import dev.tidewater.value.Schemas;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.function.ToIntFunction;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.apache.parquet.column.ColumnDescriptor;
@@ -56,8 +57,9 @@ record Binder(FileInput file, Footer footer, RowGroup group, GroupMemory memory,
         String prefix = path.isEmpty() ? "" : path + ".";
         List<Types.NestedField> fields = target.fields();
         Shape[] matched = new Shape[fields.size()];
+        ToIntFunction<String> indexes = Names.indexesOf(fields);
         for (Shape child : shape.fields()) {
-            int index = Names.indexOf(fields, child.name());
+            int index = indexes.applyAsInt(child.name());
             if (index == Names.ABSENT && !isProjection) {
                 throw Footer.refusal(
                         file,
