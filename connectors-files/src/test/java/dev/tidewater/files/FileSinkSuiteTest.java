@@ -12,7 +12,6 @@ import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import java.util.UUID;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.junit.jupiter.api.AfterAll;
@@ -95,11 +94,11 @@ class FileSinkSuiteTest {
         }
 
         @Override
-        protected Optional<Runnable> breakWriters(FileSet sink) {
+        protected Runnable breakWriters(FileSet sink) {
             String bucket = prefixes.get(sink).split("/", -1)[2];
             objects.deletePrefix("s3://" + bucket + "/");
             objects.client().deleteBucket(request -> request.bucket(bucket));
-            return Optional.of(() -> s3.createBucket(bucket));
+            return () -> s3.createBucket(bucket);
         }
 
         @Override
@@ -132,7 +131,7 @@ class FileSinkSuiteTest {
         }
 
         @Override
-        protected Optional<Runnable> breakWriters(FileSet sink) {
+        protected Runnable breakWriters(FileSet sink) {
             Path folder = folders.get(sink);
             Path aside = folder.resolveSibling("aside");
             try {
@@ -141,14 +140,14 @@ class FileSinkSuiteTest {
             } catch (IOException e) {
                 throw new UncheckedIOException(e);
             }
-            return Optional.of(() -> {
+            return () -> {
                 try {
                     Files.delete(folder);
                     Files.move(aside, folder);
                 } catch (IOException e) {
                     throw new UncheckedIOException(e);
                 }
-            });
+            };
         }
     }
 }

@@ -10,7 +10,6 @@ import java.nio.file.Path;
 import java.util.IdentityHashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 import org.apache.iceberg.catalog.TableIdentifier;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -52,10 +51,10 @@ class IcebergSinkSuiteTest extends SinkSuite<IcebergTable> {
 
     /** Puts a file where the folder of data files belongs. */
     @Override
-    protected Optional<Runnable> breakWriters(IcebergTable sink) {
+    protected Runnable breakWriters(IcebergTable sink) {
         try {
             Path obstacle = Files.createFile(dataOf(names.get(sink)));
-            return Optional.of(() -> assertThat(obstacle.toFile().delete()).isTrue());
+            return () -> assertThat(obstacle.toFile().delete()).isTrue();
         } catch (IOException e) {
             throw new UncheckedIOException(e);
         }

@@ -15,7 +15,6 @@ import dev.tidewater.testkit.SourceSuite;
 import dev.tidewater.testkit.TransactionalSinkSuite;
 import java.util.ArrayList;
 import java.util.List;
-import java.util.Optional;
 import java.util.concurrent.atomic.AtomicBoolean;
 import org.junit.jupiter.api.Nested;
 
@@ -64,9 +63,9 @@ class ConformanceTest {
 
         /** A writer connects at its first row, and then finds no password. */
         @Override
-        protected Optional<Runnable> breakWriters(SingleStoreTable sink) {
+        protected Runnable breakWriters(SingleStoreTable sink) {
             REFUSING.set(true);
-            return Optional.of(() -> REFUSING.set(false));
+            return () -> REFUSING.set(false);
         }
 
         @Override

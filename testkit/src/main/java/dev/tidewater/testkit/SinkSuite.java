@@ -4,7 +4,6 @@ import static org.apache.iceberg.types.Types.NestedField.required;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.catchThrowable;
-import static org.junit.jupiter.api.Assumptions.assumeTrue;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.PipelineException;
@@ -18,6 +17,7 @@ import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.testkit.internal.Batches;
 import java.util.ArrayList;
+import java.util.Collections;
 import java.util.List;
 import java.util.Map;
 import java.util.Optional;
@@ -52,15 +52,10 @@ public abstract class SinkSuite<S extends Sink> {
     /** The words that a reader of the destination sees now, in any order. Read the data, and not only its metadata. */
     protected abstract List<String> read(S sink);
 
-    /**
-     * Makes the sink's writers fail, such as by taking their storage away, and returns what repairs that. If it is
-     * empty, as by default, the one test that needs it is reported as skipped.
-     */
-    protected Optional<Runnable> breakWriters(S sink) {
-        return Optional.empty();
-    }
+    /** Makes the sink's writers fail, such as by taking their storage away, and returns what repairs that. */
+    protected abstract Runnable breakWriters(S sink);
 
-    /** Whether a null word is a bad record to the sink. If not, as by default, one test is reported as skipped. */
+    /** Whether a null word is a bad record to the sink. If not, as by default, it must store it as null. */
     protected boolean refusesNull() {
         return false;
     }
@@ -235,8 +230,7 @@ public abstract class SinkSuite<S extends Sink> {
         S sink = newSink();
         try (Run run = new Run(sink, PIPELINE);
                 SinkWriter writer = run.openWriter()) {
-            Optional<Runnable> repair = breakWriters(sink);
-            assumeTrue(repair.isPresent(), "The suite was given no way to break a writer");
+            Runnable repair = breakWriters(sink);
             assertThatThrownBy(() -> {
                         writer.write(batch("lost"));
                         writer.flush();
@@ -245,7 +239,7 @@ public abstract class SinkSuite<S extends Sink> {
                     .isInstanceOf(PipelineException.class)
                     .isNotInstanceOf(BadRecordException.class);
 
-            repair.orElseThrow().run();
+            repair.run();
 
             assertThatThrownBy(writer::flush).as("a flush after the failure").isInstanceOf(RuntimeException.class);
             assertThatThrownBy(() -> writer.write(batch("more")))
@@ -257,21 +251,27 @@ public abstract class SinkSuite<S extends Sink> {
     }
 
     @Test
-    protected final void aWriterTakesNothingOfABatchWithABadRecordAndGoesOn() {
-        assumeTrue(refusesNull(), "The suite was given no bad record");
+    protected final void aWriterStoresANullOrTakesNothingOfItsBatchAndGoesOn() {
         S sink = newSink();
+        List<@Nullable String> expected = new ArrayList<>();
         try (Run run = new Run(sink, PIPELINE);
                 SinkWriter writer = run.openWriter()) {
             for (String word : List.of("before", "after")) {
-                assertThatThrownBy(() -> writer.write(batch("lost", null, "lost too")))
-                        .isInstanceOfSatisfying(
-                                BadRecordException.class,
-                                error -> assertThat(error.offset()).hasValue(1));
+                if (refusesNull()) {
+                    assertThatThrownBy(() -> writer.write(batch("first", null, "last")))
+                            .isInstanceOfSatisfying(
+                                    BadRecordException.class,
+                                    error -> assertThat(error.offset()).hasValue(1));
+                } else {
+                    writer.write(batch("first", null, "last"));
+                    Collections.addAll(expected, "first", null, "last");
+                }
                 writer.write(batch(word));
+                expected.add(word);
             }
             run.commitAfter(null, writer.flush());
         }
-        assertThat(read(sink)).containsExactlyInAnyOrder("before", "after");
+        assertThat(read(sink)).containsExactlyInAnyOrderElementsOf(expected);
     }
 
     /** Returns the word that it committed, or nothing if that was refused. */

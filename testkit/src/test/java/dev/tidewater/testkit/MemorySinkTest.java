@@ -4,7 +4,6 @@ import dev.tidewater.Sink;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Optional;
 
 /** Behind faults, since nothing else breaks a writer that is in memory. */
 class MemorySinkTest extends SinkSuite<Sink> {
@@ -36,7 +35,7 @@ class MemorySinkTest extends SinkSuite<Sink> {
     }
 
     @Override
-    protected Optional<Runnable> breakWriters(Sink sink) {
-        return Optional.of(faults.at(Step.FLUSH).failTransiently()::heal);
+    protected Runnable breakWriters(Sink sink) {
+        return faults.at(Step.FLUSH).failTransiently()::heal;
     }
 }
