@@ -285,6 +285,7 @@ source:
         pattern: {born: dd.MM.yyyy}
     charset: windows-1252
     excluding: ["*.tmp", "*.bak"]
+    trust-file-times: true
     watch: true
 ---
 source:

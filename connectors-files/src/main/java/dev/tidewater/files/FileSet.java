@@ -91,6 +91,14 @@ public final class FileSet implements Source, Sink {
         return new FileSet(location, format, options.excluding(glob));
     }
 
+    /**
+     * Vouches that no loaded file is rewritten, and that none arrives with an old time. The position keeps only checksums
+     * of all but the newest files, so once old files have been removed, a run may otherwise have to stop and ask.
+     */
+    public FileSet trustFileTimes() {
+        return new FileSet(location, format, options.trustingTimes());
+    }
+
     /** Goes on to load files as they arrive, each once it has not changed for five seconds. */
     public FileSet watch() {
         return watch(DEFAULT_QUIET_TIME);

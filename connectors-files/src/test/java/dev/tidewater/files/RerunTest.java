@@ -128,6 +128,61 @@ class RerunTest {
     }
 
     @Test
+    void anOldFolderThatIsMovedInAmongRemovedFilesStopsTheRun(@TempDir Path elsewhere) throws IOException {
+        Path batch = Files.createDirectory(elsewhere.resolve("batch"));
+        Disk.setModified(Disk.write(batch.resolve("late"), "late\n"), 1050);
+        loadManyAndRemoveTheOldest(files());
+        Files.move(batch, folder.resolve("batch"));
+
+        assertThatThrownBy(this::run).hasMessageContainingAll("whether these old files were loaded", "batch/late");
+
+        Disk.setModified(folder.resolve("batch/late"), Instant.now().getEpochSecond());
+        assertThat(run()).isEqualTo(1);
+    }
+
+    @Test
+    void anOldFileThatIsNoLongerExcludedIsNotTakenForALoadedOne() throws IOException {
+        write("late", 1050);
+        loadManyAndRemoveTheOldest(files().excluding("late"));
+
+        assertThatThrownBy(this::run).hasMessageContainingAll("whether these old files were loaded", "late");
+    }
+
+    @Test
+    void severalRewrittenFilesAreNotLoadedAgain() {
+        writeMany(0);
+        run();
+        IntStream.range(0, 100).forEach(i -> write("f" + i, 9000));
+
+        assertThatThrownBy(this::run).hasMessageContainingAll("have been rewritten since", "f0", "trustFileTimes()");
+        assertThat(loaded()).hasSize(MANY);
+    }
+
+    @Test
+    void afterRemovalsARisingNameIsKnownToBeNewAndAnotherNeedsTheUsersWord() throws IOException {
+        loadManyAndRemoveTheOldest(files());
+        write("f" + MANY, 9000);
+        assertThat(run()).isEqualTo(1);
+
+        write("new", 9001);
+        assertThatThrownBy(this::run).hasMessageContaining("trustFileTimes()");
+        assertThat(run(files().trustFileTimes())).isEqualTo(1);
+    }
+
+    @Test
+    void aPartlyLoadedFileIsNotLoadedAgainWhenItIsNoLongerExcluded() {
+        write("a", 1000);
+        Discovery first = discover(files(), Optional.empty());
+        SourcePosition position = new SourcePosition(
+                first.identity(), Map.of(first.backlog().get(0).split().id(), 1L));
+        Discovery without = discover(files().excluding("a"), Optional.of(position));
+        SourcePosition later = files().compact(files().compact(position.with(without.identity(), Map.of())));
+
+        assertThat(later.offsets()).isEmpty();
+        assertThatThrownBy(() -> discover(files(), Optional.of(later))).hasMessageContaining(".excluding(\"a\")");
+    }
+
+    @Test
     void anOldFileThatIsRewrittenIsNotLoadedAgain() {
         writeMany(0);
         run();
@@ -206,6 +261,16 @@ class RerunTest {
 
     private List<Object> loaded() {
         return sink.rows().stream().map(row -> row.values().get(0)).toList();
+    }
+
+    private void loadManyAndRemoveTheOldest(FileSet files) throws IOException {
+        writeMany(0);
+        run(files);
+        for (int i = 0; i < 100; i++) {
+            if (i < 50 || i % 4 != 0) {
+                Files.delete(folder.resolve("f" + i));
+            }
+        }
     }
 
     private void writeMany(int first) {

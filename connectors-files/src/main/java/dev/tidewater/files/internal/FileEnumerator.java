@@ -8,10 +8,12 @@ import dev.tidewater.spi.SplitEnumerator;
 import dev.tidewater.spi.SplitRange;
 import java.io.IOException;
 import java.util.ArrayList;
+import java.util.Comparator;
 import java.util.HashMap;
 import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
 import java.util.stream.Collectors;
@@ -22,6 +24,7 @@ import org.slf4j.LoggerFactory;
 /** Lists the files that the position has not finished with. Each is one split. */
 public final class FileEnumerator implements SplitEnumerator {
     private static final Logger LOG = LoggerFactory.getLogger(FileEnumerator.class);
+    private static final String VIEW = "view";
 
     private final FileDecoder decoder;
     private final Inputs inputs;
@@ -31,7 +34,7 @@ public final class FileEnumerator implements SplitEnumerator {
     private final Set<Long> takenSerials = new HashSet<>();
     private History history = new History(Map.of());
     private long nextSerial;
-    private boolean warned;
+    private String view = "";
 
     public FileEnumerator(FileDecoder decoder, Inputs inputs) {
         this.decoder = decoder;
@@ -48,6 +51,7 @@ public final class FileEnumerator implements SplitEnumerator {
         }
         history = new History(position.identity());
         nextSerial = Progress.firstUnseen(position.identity());
+        view = position.identity().getOrDefault(VIEW, "");
         handedOut.clear();
         takenSerials.clear();
 
@@ -74,6 +78,7 @@ public final class FileEnumerator implements SplitEnumerator {
             takenSerials.add(id.serial());
         });
         backlog.addAll(handOutNew(listed));
+        view = inputs.view();
         return discovery(backlog, Numbers.join(withdrawn.build().toArray()));
     }
 
@@ -97,18 +102,18 @@ public final class FileEnumerator implements SplitEnumerator {
                 throw History.changedSinceLoaded(file);
             }
         }
-        List<StoredFile> fresh = inputs.complete(history.notLoaded(others, this::warnOnce));
+        List<StoredFile> fresh = inputs.complete(history.notLoaded(others, inputs.evidence(view)));
         // All that can fail comes first, so that a second try finds the same files.
-        long[] ends = fresh.stream().mapToLong(this::end).toArray();
-        List<SplitRange> ranges = new ArrayList<>();
-        for (StoredFile file : fresh) {
+        Map<StoredFile, Long> ends = fresh.stream().collect(Collectors.toMap(file -> file, this::end));
+        Map<StoredFile, SplitRange> ranges = new HashMap<>();
+        fresh.stream().sorted(Comparator.comparingLong(StoredFile::arrived)).forEachOrdered(file -> {
             while (takenSerials.contains(nextSerial)) {
                 nextSerial++;
             }
-            ranges.add(range(SplitId.of(file, nextSerial++, ends[ranges.size()]), file, 0));
+            ranges.put(file, range(SplitId.of(file, nextSerial++, Objects.requireNonNull(ends.get(file))), file, 0));
             handedOut.put(file.nameHash(), file.fingerprint());
-        }
-        return ranges;
+        });
+        return fresh.stream().map(ranges::get).toList();
     }
 
     /** At least one, so that a file without rows makes progress too. */
@@ -128,6 +133,7 @@ public final class FileEnumerator implements SplitEnumerator {
     private Discovery discovery(List<SplitRange> backlog, String withdrawn) {
         Map<String, String> identity = new HashMap<>();
         identity.put(Progress.LOCATION, inputs.location().toString());
+        identity.put(VIEW, view);
         if (!withdrawn.isEmpty()) {
             identity.put(Progress.WITHDRAWN, withdrawn);
         }
@@ -149,12 +155,5 @@ public final class FileEnumerator implements SplitEnumerator {
         return new PipelineException(
                 file.location() + " was begun with another format or charset, whose offsets differ."
                         + " Finish it with that one, or run the pipeline under a new name.");
-    }
-
-    private void warnOnce(String warning) {
-        if (!warned) {
-            warned = true;
-            LOG.warn("Old files have been removed from {}: {}", inputs.location(), warning);
-        }
     }
 }

@@ -14,6 +14,7 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
 /** The files of a set, for reading. It connects at first use. */
@@ -83,6 +84,35 @@ public final class Inputs implements AutoCloseable {
                 .filter(file -> Math.max(file.modified(), file.arrived()) <= latestMicros
                         || !seen.getOrDefault(file, now).isAfter(latest))
                 .toList();
+    }
+
+    /** What decides which files are listed: the folder itself, and each exclusion. */
+    String view() {
+        String folder = storage() instanceof LocalStorage local ? local.rootKey() : "";
+        return Numbers.join(Stream.concat(Stream.of("/" + folder), options.excluded().stream())
+                .mapToLong(StoredFile::hash)
+                .toArray());
+    }
+
+    /**
+     * Only a local disk can show that an old file has been there all along. An object has the time at which its upload
+     * began, however much later it appears.
+     *
+     * @param lastView the {@link #view()} when the files were last accounted for
+     */
+    History.Evidence evidence(String lastView) {
+        boolean showsNoMore = List.of(view().split("\\.")).containsAll(List.of(lastView.split("\\.")));
+        return new History.Evidence() {
+            @Override
+            public boolean trustsTimes() {
+                return options.trustsTimes();
+            }
+
+            @Override
+            public boolean hasStayedSince(StoredFile file, long micros) {
+                return showsNoMore && storage() instanceof LocalStorage local && local.hasStayedSince(file, micros);
+            }
+        };
     }
 
     FileInput open(StoredFile file) {

@@ -7,6 +7,7 @@ import java.io.RandomAccessFile;
 import java.nio.file.FileVisitOption;
 import java.nio.file.FileVisitResult;
 import java.nio.file.Files;
+import java.nio.file.LinkOption;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
 import java.nio.file.SimpleFileVisitor;
@@ -88,6 +89,40 @@ final class LocalStorage implements Storage {
     @Override
     public void close() {}
 
+    /** Tells the folder from another that takes its place. It is empty where that cannot be known. */
+    String rootKey() {
+        try {
+            return hasUnixTimes() ? String.valueOf(Files.getAttribute(root, "unix:ino")) : "";
+        } catch (IOException missing) {
+            return "";
+        }
+    }
+
+    /** A file keeps its times when it is moved with its folder, or linked to. The folder or the link gets a new one. */
+    boolean hasStayedSince(StoredFile file, long micros) {
+        if (!hasUnixTimes()) {
+            return false;
+        }
+        Path step = Path.of(file.location());
+        try {
+            while (step != null && !step.equals(root)) {
+                if (micros((FileTime) Files.getAttribute(step, "unix:ctime", LinkOption.NOFOLLOW_LINKS)) > micros) {
+                    return false;
+                }
+                step = step.getParent();
+            }
+            return true;
+        } catch (NoSuchFileException removedSinceListed) {
+            return true;
+        } catch (IOException e) {
+            throw Faults.reading(file.location(), e);
+        }
+    }
+
+    private boolean hasUnixTimes() {
+        return root.getFileSystem().supportedFileAttributeViews().contains("unix");
+    }
+
     private String name(Path file) {
         return file.equals(root)
                 ? String.valueOf(file.getFileName())
@@ -95,9 +130,8 @@ final class LocalStorage implements Storage {
     }
 
     private StoredFile describe(Path file, BasicFileAttributes attributes) throws IOException {
-        FileTime arrived = file.getFileSystem().supportedFileAttributeViews().contains("unix")
-                ? (FileTime) Files.getAttribute(file, "unix:ctime")
-                : attributes.creationTime();
+        FileTime arrived =
+                hasUnixTimes() ? (FileTime) Files.getAttribute(file, "unix:ctime") : attributes.creationTime();
         long modified = micros(attributes.lastModifiedTime());
         return new StoredFile(
                 file.toString(), name(file), attributes.size(), modified, micros(arrived), Long.toString(modified));

@@ -13,9 +13,9 @@ import org.jspecify.annotations.Nullable;
 /**
  * Keeps the position of a file source small: a finished file leaves the offsets and joins the {@link History}.
  *
- * <p>Files are numbered as they are handed out, oldest first, and one joins the history only when every lower number
+ * <p>Files are numbered as they are handed out, in the order of their arrival, and one joins the history only when every lower number
  * has been seen in the position. Otherwise a crash could leave a file that no task had begun inside a period that is
- * already summed up.
+ * already summed up, and older than that period's last arrival.
  */
 public final class Progress {
     /** The key of the location that the position belongs to. */
@@ -38,13 +38,13 @@ public final class Progress {
         while (serials.contains(firstUnseen)) {
             firstUnseen++;
         }
-        List<Period> finished = new ArrayList<>();
+        List<SplitId> finished = new ArrayList<>();
         for (SplitId id : ids) {
             if (id.serial() < firstUnseen && offsets.remove(id.toString(), id.end())) {
-                finished.add(Period.of(id));
+                finished.add(id);
             }
         }
-        dropWithdrawn(identity, offsets, firstUnseen);
+        finished.addAll(dropWithdrawn(identity, offsets, firstUnseen));
         History history = new History(identity);
         history.add(finished);
         history.storeIn(identity);
@@ -65,16 +65,27 @@ public final class Progress {
     /**
      * A split leaves at the second call after it was withdrawn. So the claim that withdraws it still holds it, and a run
      * that set out to load the file fails, where it would otherwise take it for finished.
+     *
+     * @return those that left when partly loaded, as versions that no file has, so that none is loaded again
      */
-    private static void dropWithdrawn(Map<String, String> identity, Map<String, Long> offsets, long firstUnseen) {
+    private static List<SplitId> dropWithdrawn(
+            Map<String, String> identity, Map<String, Long> offsets, long firstUnseen) {
         Set<Long> withdrawn = setOf(identity.remove(WITHDRAWN));
         Set<Long> leaving = setOf(identity.remove(LEAVING));
         if (withdrawn.isEmpty() && leaving.isEmpty()) {
-            return;
+            return List.of();
         }
-        offsets.entrySet()
-                .removeIf(split -> leaving.contains(withdrawal(split.getKey(), split.getValue()))
-                        && SplitId.parse(split.getKey()).serial() < firstUnseen);
+        List<SplitId> abandoned = new ArrayList<>();
+        Map.copyOf(offsets).forEach((split, offset) -> {
+            SplitId id = SplitId.parse(split);
+            if (leaving.contains(withdrawal(split, offset)) && id.serial() < firstUnseen) {
+                offsets.remove(split);
+                if (offset > 0) {
+                    abandoned.add(new SplitId(
+                            id.name(), id.serial(), id.end(), id.modified(), id.arrived(), ~id.fingerprint()));
+                }
+            }
+        });
         long[] left = offsets.entrySet().stream()
                 .mapToLong(split -> withdrawal(split.getKey(), split.getValue()))
                 .filter(split -> withdrawn.contains(split) || leaving.contains(split))
@@ -83,6 +94,7 @@ public final class Progress {
         if (left.length > 0) {
             identity.put(LEAVING, Numbers.join(left));
         }
+        return abandoned;
     }
 
     private static Set<Long> setOf(@Nullable String numbers) {

@@ -77,6 +77,10 @@ public final class FilesPlugin implements Plugin {
                         (files, name) -> files.charset(charset(name)))
                 .repeated("excluding", TEXT, "Globs of files to leave out.", FileSet::excluding)
                 .flag(
+                        "trust-file-times",
+                        "Vouches that no loaded file is rewritten, and that none arrives with an old time.",
+                        FileSet::trustFileTimes)
+                .flag(
                         "watch",
                         "Goes on to load files as they arrive, each once it has not changed for 5s.",
                         FileSet::watch)
