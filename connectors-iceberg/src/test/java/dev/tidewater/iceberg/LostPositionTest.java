@@ -17,17 +17,58 @@ import org.junit.jupiter.params.provider.ValueSource;
 /** Rollbacks and expiry together, with and without the old metadata files that tell them apart. */
 class LostPositionTest extends CatalogTest {
     @Test
-    void compactionAndExpiryNeedNoOldMetadata() throws Exception {
+    void aFileOfTheLastWriteShowsThatOthersCommitsAndExpiryHidNoRollback() throws IOException {
         start().commit(1, 2);
-        compact();
-        compact();
-        compact();
+        start();
+        Run other = start(sink(), "other", Run.IDS);
+        other.commit(7);
+        table().rewriteManifests().clusterBy(file -> "one").commit();
+        other.commit(8);
         expireAllButTheCurrentSnapshot();
         deleteOldMetadata();
 
         start().commit(3);
 
         assertThat(Run.storedOffset(sink())).contains(3L);
+    }
+
+    @Test
+    void aPipelineThatNeverWroteARowHasNoneToLose() throws IOException {
+        start();
+        Run other = start(sink(), "other", Run.IDS);
+        other.commit(7);
+        other.commit(8);
+        expireAllButTheCurrentSnapshot();
+        deleteOldMetadata();
+
+        start().commit(1);
+
+        assertThat(ids()).containsExactly(1L, 7L, 8L);
+    }
+
+    @Test
+    void aRollbackIsNotHiddenByAsManyRowsOfOthers() throws IOException {
+        rollBackOneCommit(0);
+        Run other = start(sink(), "other", Run.IDS);
+        other.commit(7);
+        other.commit(8);
+        expireAllButTheCurrentSnapshot();
+        deleteOldMetadata();
+
+        assertThatThrownBy(this::start).hasMessageContainingAll("has no file of", "RESUME_FROM_LAST_COMMIT");
+    }
+
+    @Test
+    void compactionsThatLeaveNoFileNeedOldMetadataOrTheUsersWord() throws Exception {
+        start().commit(1, 2);
+        compact();
+        compact();
+        compact();
+        expireAllButTheCurrentSnapshot();
+        assertThat(Run.storedOffset(sink())).contains(2L);
+        deleteOldMetadata();
+
+        assertThatThrownBy(this::start).hasMessageContaining("neither rolled back nor replaced, the first is right");
     }
 
     @ParameterizedTest
@@ -82,7 +123,7 @@ class LostPositionTest extends CatalogTest {
 
     @ParameterizedTest
     @ValueSource(booleans = {false, true})
-    void missingRowsGiveAwayARollbackOrReplacementThatLeftNoOtherTrace(boolean replaced) throws IOException {
+    void missingFilesGiveAwayARollbackOrReplacementThatLeftNoOtherTrace(boolean replaced) throws IOException {
         if (replaced) {
             replaceTheTable();
         } else {
@@ -92,14 +133,12 @@ class LostPositionTest extends CatalogTest {
 
         assertThatThrownBy(this::start)
                 .isExactlyInstanceOf(PipelineException.class)
-                .hasMessageContainingAll("has lost rows", "'events'", "RESUME_FROM_LAST_COMMIT", "START_OVER");
+                .hasMessageContainingAll("has no file of", "'events'", "RESUME_FROM_LAST_COMMIT", "START_OVER");
     }
 
     @Test
     void aDeleteWhoseSnapshotIsStillThereIsNotTakenForARollback() throws Exception {
         start().commit(1, 2);
-        compact();
-        compact();
         table().newDelete().deleteFromRowFilter(Expressions.alwaysTrue()).commit();
         expireAllButTheCurrentSnapshot();
         deleteOldMetadata();

@@ -16,8 +16,8 @@ record PositionCopy(TableSettings table, String pipeline, String branch) {
     private static final String POSITION = "position";
     private static final String SNAPSHOT = "snapshot-id";
     private static final String SEQUENCE = "sequence-number";
-    private static final String ROWS = "rows";
-    private static final List<String> PARTS = List.of(POSITION, SNAPSHOT, SEQUENCE, ROWS);
+    private static final String LAST_WRITE = "last-write";
+    private static final List<String> PARTS = List.of(POSITION, SNAPSHOT, SEQUENCE, LAST_WRITE);
 
     PositionCopy on(String otherBranch) {
         return new PositionCopy(table, pipeline, otherBranch);
@@ -38,12 +38,12 @@ record PositionCopy(TableSettings table, String pipeline, String branch) {
                 .toList();
     }
 
-    Map<String, String> properties(String position, long snapshotId, long sequenceNumber, long rows) {
+    Map<String, String> properties(String position, long snapshotId, long sequenceNumber, long lastWrite) {
         return Map.of(
                 key(POSITION), position,
                 key(SNAPSHOT), Long.toString(snapshotId),
                 key(SEQUENCE), Long.toString(sequenceNumber),
-                key(ROWS), Long.toString(rows));
+                key(LAST_WRITE), Long.toString(lastWrite));
     }
 
     /** Makes this copy the same as another, or absent as that is. */
@@ -72,8 +72,16 @@ record PositionCopy(TableSettings table, String pipeline, String branch) {
         return number(metadata, SEQUENCE);
     }
 
-    long rows(TableMetadata metadata) {
-        return number(metadata, ROWS);
+    /** The sequence number from which on no commit of the pipeline has changed a row; zero if none ever has. */
+    long lastWrite(TableMetadata metadata) {
+        return number(metadata, LAST_WRITE);
+    }
+
+    /** The last write that lies behind a position, given the sequence number of a snapshot that has it. */
+    long lastWriteBehind(Position position, long sequenceNumber, TableMetadata metadata) {
+        boolean isCopied =
+                isIn(metadata) && stored(metadata).position().commitId().equals(position.commitId());
+        return isCopied ? lastWrite(metadata) : sequenceNumber;
     }
 
     private String key(String part) {

@@ -26,9 +26,15 @@ import org.jspecify.annotations.Nullable;
  *
  * <p>The authority is the summary of the pipeline's last snapshot in the ancestry of the branch, since that moves
  * with the rows, also into another branch. Table properties hold a copy for each branch, which outlives expiry; but it also outlives a rollback and REPLACE
- * TABLE, so it counts only where the ancestry ends before it can tell.
+ * TABLE, so it counts only where the ancestry ends before it can tell, and the files of the pipeline's last write show
+ * that it was not undone.
  */
 final class PositionStore {
+    private static final List<String> FILE_COUNTS = List.of(
+            SnapshotSummary.ADDED_FILES_PROP,
+            SnapshotSummary.DELETED_FILES_PROP,
+            SnapshotSummary.ADDED_DELETE_FILES_PROP);
+
     private final TableSettings table;
     private final String pipeline;
     private final String positionKey;
@@ -61,13 +67,22 @@ final class PositionStore {
         return positionKey;
     }
 
-    /** The table properties that copy this snapshot's position. */
-    Map<String, String> copyOf(Snapshot snapshot) {
-        return own.properties(
-                String.valueOf(snapshot.summary().get(positionKey)),
-                snapshot.snapshotId(),
-                snapshot.sequenceNumber(),
-                liveRows(snapshot));
+    /**
+     * The table properties that copy this snapshot's position.
+     *
+     * @param before the position that it follows in the metadata that it is added to
+     */
+    Map<String, String> copyOf(Snapshot snapshot, Optional<Position> before, TableMetadata base) {
+        String json = String.valueOf(snapshot.summary().get(positionKey));
+        long lastWrite = snapshot.sequenceNumber();
+        if (FILE_COUNTS.stream().allMatch(key -> summary(snapshot, key) == null)) {
+            if (before.isPresent()) {
+                lastWrite = own.lastWriteBehind(before.get(), lastWrite, base);
+            } else if (!Position.fromJson(json).source().identity().containsKey(SourcePosition.FORMER_NAME)) {
+                lastWrite = 0;
+            }
+        }
+        return own.properties(json, snapshot.snapshotId(), snapshot.sequenceNumber(), lastWrite);
     }
 
     /** Reads the position from the branch's unexpired snapshots, newest first, and what lies behind them. */
@@ -126,7 +141,8 @@ final class PositionStore {
                 stored.map(found -> found.position().toJson()).orElse(""),
                 parent.snapshotId(),
                 parent.sequenceNumber(),
-                liveRows(parent));
+                stored.map(found -> own.lastWriteBehind(found.position(), parent.sequenceNumber(), before))
+                        .orElse(0L));
         if (stored.isEmpty()) {
             // A rollback went back to before the pipeline's first commit, or the pipeline never wrote to this branch.
             update.removeProperties(own.isIn(before) ? copy.keySet() : Set.of());
@@ -160,7 +176,7 @@ final class PositionStore {
     private Optional<Stored> readPastExpiry(
             Snapshot unexpired, List<PositionCopy> copies, TableMetadata metadata, FileIO io) {
         Ancestry ancestry = new Ancestry(metadata, io);
-        Snapshot oldest = unexpired;
+        Snapshot oldest = beginsTheTable(unexpired) ? unexpired : ancestry.withParentId(unexpired);
         while (oldest.parentId() != null) {
             for (PositionCopy copy : copies) {
                 if (oldest.parentId() == copy.snapshotId(metadata)) {
@@ -175,13 +191,14 @@ final class PositionStore {
             if (stored.isPresent()) {
                 return stored;
             }
-            oldest = parent;
+            oldest = beginsTheTable(parent) ? parent : ancestry.withParentId(parent);
         }
-        return beginsTheTable(oldest) ? Optional.empty() : weigh(oldest, copies, metadata);
+        return beginsTheTable(oldest) ? Optional.empty() : weigh(oldest, unexpired, copies, metadata, io);
     }
 
     /** Decides whether the branch's own copy lies behind the oldest snapshot that is known. */
-    private Optional<Stored> weigh(Snapshot oldest, List<PositionCopy> copies, TableMetadata metadata) {
+    private Optional<Stored> weigh(
+            Snapshot oldest, Snapshot unexpired, List<PositionCopy> copies, TableMetadata metadata, FileIO io) {
         PositionCopy latest = Collections.max(copies, Comparator.comparingLong(any -> any.sequenceNumber(metadata)));
         Stored copy = (own.isIn(metadata) ? own : latest).stored(metadata);
         if (!own.isIn(metadata) || latest.sequenceNumber(metadata) > own.sequenceNumber(metadata)) {
@@ -192,39 +209,16 @@ final class PositionStore {
         if (highestLeft < own.sequenceNumber(metadata)) {
             return lost(copy, "was rolled back to before", "");
         }
-        // Appends and compactions lose no row. A rollback and a replacement do, and so does a delete.
-        if (rowsBefore(oldest) < own.rows(metadata)) {
-            return lost(
-                    copy,
-                    "has lost rows to a delete, a rollback or a replacement since",
-                    " After a delete, the first is right.");
+        long lastWrite = own.lastWrite(metadata);
+        Set<Long> ours = Set.copyOf(List.of(lastWrite, own.sequenceNumber(metadata)));
+        if (lastWrite == 0 || new Ancestry(metadata, io).showsAny(unexpired, ours)) {
+            return Optional.of(copy);
         }
-        return Optional.of(copy);
-    }
-
-    /** The snapshot's rows, less those that are marked as deleted, which a compaction may drop. */
-    private static long liveRows(Snapshot snapshot) {
-        if (count(snapshot, SnapshotSummary.TOTAL_EQ_DELETES_PROP) > 0) {
-            // One equality delete may match every row.
-            return 0;
-        }
-        return count(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP)
-                - count(snapshot, SnapshotSummary.TOTAL_POS_DELETES_PROP);
-    }
-
-    /** The rows in the files of the snapshot's parent, or the most that there can be if its writer kept no total. */
-    private static long rowsBefore(Snapshot snapshot) {
-        if (summary(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP) == null) {
-            return Long.MAX_VALUE;
-        }
-        return count(snapshot, SnapshotSummary.TOTAL_RECORDS_PROP)
-                - count(snapshot, SnapshotSummary.ADDED_RECORDS_PROP)
-                + count(snapshot, SnapshotSummary.DELETED_RECORDS_PROP);
-    }
-
-    private static long count(Snapshot snapshot, String key) {
-        String value = summary(snapshot, key);
-        return value == null ? 0 : Long.parseLong(value);
+        // No count of rows can tell: others may have added as many as a rollback removed.
+        return lost(
+                copy,
+                "has been compacted, deleted from, rolled back or replaced, and has no file of",
+                " If it was neither rolled back nor replaced, the first is right.");
     }
 
     private Optional<Stored> lost(Stored copy, String event, String advice) {

@@ -273,7 +273,7 @@ final class PositionedCommit {
         public void commit(TableMetadata base, TableMetadata appended) {
             Snapshot added = appended.snapshot(appended.ref(mode.branch()).snapshotId());
             TableMetadata withCopy = TableMetadata.buildFrom(appended)
-                    .setProperties(positions.copyOf(added))
+                    .setProperties(positions.copyOf(added, expected, base))
                     .setProperties(properties)
                     .build();
             table.table().operations().commit(base, withCopy);
