@@ -25,7 +25,7 @@ class UpsertPropertiesTest extends HookedCatalogTest {
     private static final int KEYS = 25;
 
     private final Map<Long, List<Object>> model = new TreeMap<>();
-    // The ordering values of deletes that left no row, which a restart forgets.
+    // The ordering values of deletes that left no row.
     private final Map<Long, Long> deletedAt = new HashMap<>();
     private long truncatedAt = Long.MIN_VALUE;
     private boolean ordered;
@@ -59,7 +59,6 @@ class UpsertPropertiesTest extends HookedCatalogTest {
                 switch (random.nextInt(6)) {
                     case 0 -> {
                         run.close();
-                        deletedAt.clear();
                         run = start(sink, "events", Orders.CHANGES);
                     }
                     case 1 -> Orders.compact(orders);

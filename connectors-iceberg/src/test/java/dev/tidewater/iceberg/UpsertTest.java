@@ -87,6 +87,51 @@ class UpsertTest extends CatalogTest {
     }
 
     @Test
+    void deletesThatLeftNoRowStillStopLateRowsAfterARestart() {
+        Run run = start(orders().orderedBy("version"));
+        commit(run, set(1, "eu", "a", 5));
+        commit(run, delete(1, null));
+        LongStream.rangeClosed(2, 8).forEach(id -> commit(run, delete(id, 5L)));
+        run.close();
+
+        commit(
+                start(orders().orderedBy("version")),
+                set(1, "eu", "late", 4),
+                set(2, "eu", "late", 4),
+                set(8, "eu", "late", 4),
+                set(3, "eu", "newer", 6),
+                set(9, "eu", "other", 1));
+
+        assertThat(rows()).containsExactly(row(3L, "eu", "newer", 6L), row(9L, "eu", "other", 1L));
+        assertThat(Rows.filesUnder(directory, ".keys")).as("they are merged").hasSizeLessThan(4);
+    }
+
+    @Test
+    void aDeleteThatWasRolledBackStopsNoRowAndAnEarlierOneStillDoes() {
+        Run run = start(orders().orderedBy("version"));
+        long before = commit(run, delete(1, 5L));
+        run.prepare(run.stage(Orders.batch("events-0", 1500, List.of(delete(2, 5L)))), 1000)
+                .send();
+        run.close();
+        table().manageSnapshots().rollbackTo(before).commit();
+
+        commit(start(orders().orderedBy("version")), set(1, "eu", "late", 4), set(2, "eu", "b", 4));
+
+        assertThat(rows()).containsExactly(row(2L, "eu", "b", 4L));
+    }
+
+    @Test
+    void withoutTheFileOfDeletedKeysOnlyARowThatMayBeLateIsRefused() {
+        commit(start(orders().orderedBy("version")), delete(1, 5L));
+        assertThat(Rows.filesUnder(directory, ".keys").get(0).toFile().delete()).isTrue();
+        Run run = start(orders().orderedBy("version"));
+        commit(run, set(2, "eu", "b", 6));
+
+        assertThatThrownBy(() -> commit(run, set(1, "eu", "late", 4)))
+                .hasMessageContaining("unset the table property tidewater.upsert.removed.main.events");
+    }
+
+    @Test
     void anUnchangedColumnKeepsItsValueFromAnEarlierCommitOrTheSameOne() {
         Run run = start(orders().partitionedBy("region").allowIncompleteRows());
         commit(run, set(1, "eu", "stored", 0), set(4, "eu", "gone", 0));

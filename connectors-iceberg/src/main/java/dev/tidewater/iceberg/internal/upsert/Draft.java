@@ -32,11 +32,12 @@ final class Draft implements AutoCloseable {
     private final Set<LiveFile> added = new HashSet<>();
     private final List<LiveFile> touched = new ArrayList<>();
     private final Map<String, DeleteFile> newDeletes = new HashMap<>();
-    // Staged files that every row of was replaced within the commit.
+    // Files that the commit makes needless, such as staged ones that every row of was replaced within it.
     private final List<String> leftOut = new ArrayList<>();
     // What the committer itself wrote.
     private final List<StagedFiles> ownData = new ArrayList<>();
-    private final List<String> ownManifests = new ArrayList<>();
+    private final List<String> ownMetadata = new ArrayList<>();
+    private String removedKeys = "";
 
     Draft(TableIndex index, TableView view) {
         this.index = index;
@@ -84,6 +85,21 @@ final class Draft implements AutoCloseable {
         undo.add(key, replaced);
     }
 
+    /** Notes a file that only this commit names. */
+    void wrote(String location) {
+        ownMetadata.add(location);
+    }
+
+    /** Notes a file that nothing names once this is committed. */
+    void replaces(String location) {
+        leftOut.add(location);
+    }
+
+    /** Notes the list of {@link RemovedKeys} that the index holds once this is committed. */
+    void knowsRemovedKeys(String list) {
+        removedKeys = list;
+    }
+
     /** Writes the deletes. */
     Delta finish(Map<String, String> properties) {
         List<StagedFiles> addedData = new ArrayList<>();
@@ -123,6 +139,7 @@ final class Draft implements AutoCloseable {
             }
         }
         index.committed(snapshot);
+        index.removedKeys = removedKeys;
         StagedFiles.deleteQuietly(io, leftOut);
     }
 
@@ -136,7 +153,7 @@ final class Draft implements AutoCloseable {
     /** Only for a draft that can never be committed. */
     void deleteOwnFiles(FileIO io) {
         ownData.forEach(files -> files.delete(io));
-        StagedFiles.deleteQuietly(io, ownManifests);
+        StagedFiles.deleteQuietly(io, ownMetadata);
         StagedFiles.deleteQuietly(
                 io,
                 newDeletes.values().stream()
@@ -171,7 +188,7 @@ final class Draft implements AutoCloseable {
             return Optional.empty();
         }
         StagedFiles.Listed shorter = StagedFiles.Listed.write(rest, view.table().operations());
-        ownManifests.add(shorter.manifest().path());
+        ownMetadata.add(shorter.manifest().path());
         return Optional.of(shorter);
     }
 

@@ -16,6 +16,7 @@ final class Resolver {
     private final TableView view;
     private final Draft draft;
     private final Truncates truncates;
+    private final RemovedKeys removed;
     private final boolean marksDeletes;
     private final IncompleteRows incomplete;
     private @Nullable Patches patches;
@@ -29,11 +30,18 @@ final class Resolver {
     /** The values of a patch or a soft delete. */
     private record Partial(List<Column> columns, int row, BitSet keeps) {}
 
-    Resolver(TableIndex index, TableView view, Draft draft, Truncates truncates, UpsertColumns columns) {
+    Resolver(
+            TableIndex index,
+            TableView view,
+            Draft draft,
+            Truncates truncates,
+            RemovedKeys removed,
+            UpsertColumns columns) {
         this.index = index;
         this.view = view;
         this.draft = draft;
         this.truncates = truncates;
+        this.removed = removed;
         this.marksDeletes = columns.softDeleteColumn() != null;
         this.incomplete = new IncompleteRows(view.metadata().schema(), columns.allowsIncompleteRows());
     }
@@ -76,16 +84,22 @@ final class Resolver {
             if (kind == ChangeBlock.PATCH) {
                 patch(key, order, Objects.requireNonNull(partial), split, ticket);
             } else if (kind == ChangeBlock.DELETE) {
-                delete(key, order, partial);
+                Slice unheld = delete(key, order, partial);
+                if (unheld != null) {
+                    removed.add(key, unheld, split, ticket);
+                }
             } else {
                 truncates.add(split, ticket, order);
-                truncate(order, partial);
+                truncate(order, partial, split, ticket);
             }
         }
     }
 
     private void set(Slice key, Slice order, long place) {
         if (wins(key, order)) {
+            if (latest == Entry.NOWHERE) {
+                removed.requireNotLate(order);
+            }
             replace(key, place, order);
             incomplete.remove(key);
         } else {
@@ -98,6 +112,7 @@ final class Resolver {
             return;
         }
         if (latest == Entry.NOWHERE) {
+            removed.requireNotLate(order);
             incomplete.add(key, partial.keeps, split, offset);
         } else {
             incomplete.narrow(key, partial.keeps);
@@ -105,25 +120,36 @@ final class Resolver {
         replaceWithPatch(key, order, partial);
     }
 
-    private void delete(Slice key, Slice order, @Nullable Partial mark) {
+    /** Returns the delete's ordering value if it has one that no row now holds. */
+    private @Nullable Slice delete(Slice key, Slice order, @Nullable Partial mark) {
         if (!wins(key, order)) {
-            return;
+            return null;
         }
         Slice remembered = order.isMissing() ? latestOrder : order;
         if (mark != null && latest != Entry.NOWHERE) {
             replaceWithPatch(key, remembered, mark);
         } else if (latest != Entry.NOWHERE || !order.isMissing()) {
+            // A view of the index does not outlast a change to it.
+            Slice unheld = remembered.isMissing() ? null : Slice.of(remembered.copy());
             replace(key, Entry.NOWHERE, remembered);
             incomplete.remove(key);
+            return unheld;
         }
+        return null;
     }
 
     // File by file, so that the rows which are marked together are also read together.
-    private void truncate(Slice order, @Nullable Partial mark) {
+    private void truncate(Slice order, @Nullable Partial mark, String split, long offset) {
         if (patches != null) {
             patches.write();
         }
-        index.forEachLiveKey(view, key -> delete(key, order, mark));
+        index.forEachLiveKey(view, key -> {
+            Slice unheld = delete(key, order, mark);
+            // A truncate's own ordering value is kept once, for all keys.
+            if (unheld != null && order.isMissing()) {
+                removed.add(key, unheld, split, offset);
+            }
+        });
     }
 
     /** Looks the key up, and returns whether a change with this ordering value is the latest so far. */

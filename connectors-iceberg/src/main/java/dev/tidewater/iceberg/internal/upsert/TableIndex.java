@@ -36,6 +36,8 @@ import org.jspecify.annotations.Nullable;
 final class TableIndex implements AutoCloseable {
     final KeyIndex keys;
     final LiveFiles files = new LiveFiles();
+    /** The list of {@link RemovedKeys} that it holds. */
+    String removedKeys = "";
 
     private final List<Integer> fieldIds;
     private final int keyCount;

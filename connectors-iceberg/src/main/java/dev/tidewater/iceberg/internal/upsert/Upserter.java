@@ -2,6 +2,7 @@ package dev.tidewater.iceberg.internal.upsert;
 
 import dev.tidewater.iceberg.internal.write.StagedFiles;
 import dev.tidewater.spi.SourcePosition;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
@@ -76,8 +77,9 @@ public final class Upserter implements AutoCloseable {
         TableIndex current =
                 index == null ? new TableIndex(fieldIds, columns.keys().size(), memory) : index;
         index = current;
+        String owner = view.branch() + "." + pipeline;
         Truncates truncates = new Truncates(
-                view.branch() + "." + pipeline,
+                owner,
                 view.metadata().properties(),
                 columns.orderedBy() == null ? -1 : fieldIds.get(fieldIds.size() - 1),
                 work.offsets());
@@ -87,10 +89,13 @@ public final class Upserter implements AutoCloseable {
             Draft draft = new Draft(current, view);
             unsettled = draft;
             unsettledSnapshotId = snapshotId;
-            try {
+            try (RemovedKeys removed = new RemovedKeys(owner, fieldIds, view, draft, work.offsets())) {
+                removed.loadInto(current);
                 work.files().forEach(files -> draft.add(files, false));
-                new Resolver(current, view, draft, truncates, columns).apply(work.changes());
-                return draft.finish(truncates.changedProperties());
+                new Resolver(current, view, draft, truncates, removed, columns).apply(work.changes());
+                Map<String, String> properties = new HashMap<>(truncates.changedProperties());
+                properties.putAll(removed.finish());
+                return draft.finish(properties);
             } catch (RuntimeException e) {
                 draft.deleteOwnFiles(view.table().io());
                 throw e;
