@@ -14,6 +14,7 @@ import java.net.InetAddress;
 import java.net.InetSocketAddress;
 import java.net.URI;
 import java.util.UUID;
+import java.util.concurrent.atomic.AtomicInteger;
 import java.util.regex.Pattern;
 import javax.net.ssl.SSLContext;
 import javax.net.ssl.SSLParameters;
@@ -25,6 +26,9 @@ final class Front implements AutoCloseable {
 
     /** What the Authorization header must be, if anything. */
     volatile String authorization;
+
+    /** How many more requests find no schema, as at a replica that lags. */
+    final AtomicInteger lag = new AtomicInteger();
 
     private final String registry;
     private final HttpServer server;
@@ -67,6 +71,10 @@ final class Front implements AutoCloseable {
                 && !authorization.equals(exchange.getRequestHeaders().getFirst("Authorization"))) {
             exchange.getResponseHeaders().set("WWW-Authenticate", "Basic realm=\"registry\"");
             answer(exchange, 401, "{\"error_code\":401,\"message\":\"Unauthorized\"}");
+            return;
+        }
+        if (lag.getAndDecrement() > 0) {
+            answer(exchange, 404, "{\"error_code\":40403,\"message\":\"Schema not found\"}");
             return;
         }
         String path = exchange.getRequestURI().toString();

@@ -39,8 +39,10 @@ import java.time.OffsetDateTime;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.Base64;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Map;
+import java.util.Set;
 import java.util.UUID;
 import javax.net.ssl.KeyManagerFactory;
 import javax.net.ssl.SSLContext;
@@ -84,20 +86,30 @@ class RegistryTest {
     }
 
     @Test
-    void aJvmsTasksAskOnceForAnIdKnownOrNot() throws Exception {
+    void aReplicaThatLagsMakesNoBadRecord() throws IOException {
+        try (Front replica = new Front(SERVER.url(), null)) {
+            replica.lag.set(2);
+
+            assertThat(read(numbers(SchemaRegistry.at(replica.url())), SEVEN)).hasToString("[[7]]");
+        }
+    }
+
+    @Test
+    void aJvmsTasksShareTheAnswerForAnIdKnownOrNot() throws Exception {
         ByteArrayOutputStream shipped = new ByteArrayOutputStream();
         try (ObjectOutputStream out = new ObjectOutputStream(shipped)) {
             out.writeObject(numbers(registry()));
         }
-        int before = SERVER.requests();
+        Set<Integer> requestsSoFar = new HashSet<>();
         for (int task = 0; task < 5; task++) {
             Format copy = (Format) new ObjectInputStream(new ByteArrayInputStream(shipped.toByteArray())).readObject();
             assertThat(read(copy, SEVEN)).hasToString("[[7]]");
             assertThatThrownBy(() -> read(copy, framed(999_999, hex("0e"))))
                     .isInstanceOf(BadRecordException.class)
                     .hasMessage("the registry has no schema 999999");
+            requestsSoFar.add(SERVER.requests());
         }
-        assertThat(SERVER.requests() - before).isEqualTo(2);
+        assertThat(requestsSoFar).hasSize(1);
     }
 
     @Test

@@ -25,6 +25,8 @@ final class Client {
     private static final int MAX_REFERENCE_DEPTH = 100;
     private static final int CACHED_SCHEMAS = 2000;
     private static final long REFUSAL_NANOS = TimeUnit.SECONDS.toNanos(30);
+    private static final long LAG_NANOS = TimeUnit.SECONDS.toNanos(3);
+    private static final long FIRST_PAUSE_MILLIS = 100;
     private static final Map<Long, Client> CLIENTS = recent(64);
 
     private final Rest rest;
@@ -32,6 +34,7 @@ final class Client {
     private final Map<List<Object>, Refusal> refusals = recent(CACHED_SCHEMAS);
     private final Map<String, SchemaText> referred = recent(CACHED_SCHEMAS);
     private final Map<List<Object>, Registration> registrations = recent(CACHED_SCHEMAS);
+    private long vainWaitNanos = System.nanoTime() - REFUSAL_NANOS;
 
     private Client(Access access) {
         this.rest = new Rest(access);
@@ -112,7 +115,7 @@ final class Client {
     }
 
     private MessageType fetch(SchemaLanguage language, SchemaId id) {
-        Answer answer = rest.call(id.guid() == null ? "/schemas/ids/" + id.id() : "/schemas/guids/" + id.guid(), null);
+        Answer answer = awaitSchema(id.guid() == null ? "/schemas/ids/" + id.id() : "/schemas/guids/" + id.guid());
         if (answer.isError(SCHEMA_NOT_FOUND)) {
             throw new BadRecordException("the registry has no " + id);
         }
@@ -127,6 +130,32 @@ final class Client {
         } catch (IllegalArgumentException e) {
             throw new BadRecordException(id + " cannot be used: " + e.getMessage(), e);
         }
+    }
+
+    /**
+     * A message can arrive before a replica has its schema, so the question is repeated for a while. After a wait in vain
+     * the next ids get none, or a topic full of rubbish would be read at a crawl.
+     */
+    private Answer awaitSchema(String path) {
+        long start = System.nanoTime();
+        Answer answer = rest.call(path, null);
+        if (start - vainWaitNanos < REFUSAL_NANOS) {
+            return answer;
+        }
+        for (long pause = FIRST_PAUSE_MILLIS; answer.isError(SCHEMA_NOT_FOUND); pause *= 2) {
+            if (System.nanoTime() - start >= LAG_NANOS) {
+                vainWaitNanos = System.nanoTime();
+                break;
+            }
+            try {
+                Thread.sleep(pause);
+            } catch (InterruptedException e) {
+                Thread.currentThread().interrupt();
+                throw new PipelineException("Interrupted while waiting for the schema registry", e);
+            }
+            answer = rest.call(path, null);
+        }
+        return answer;
     }
 
     private SchemaText schemaOf(Answer answer, int depth) {
