@@ -70,6 +70,15 @@ public final class PipelinePosition {
         return editor.forget();
     }
 
+    /**
+     * Lets the next run go on although it sends the records of a commit that was cut short to other routes, or sets others
+     * aside, than that commit did. Some of them may then be written twice, or not at all. Returns whether there was such
+     * a commit.
+     */
+    public boolean accept() {
+        return editor.accept();
+    }
+
     private Reset reset(Function<SeekableSource, Source> start) {
         return editor.plan(start, split -> true);
     }

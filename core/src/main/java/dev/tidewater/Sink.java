@@ -41,7 +41,7 @@ public interface Sink extends Serializable {
 
     /**
      * Connects without knowing the rows, to read and store positions alone. The committer is never asked for writers or to
-     * commit output, and is asked to ensure only a destination that exists.
+     * commit output. Asked to ensure a destination that is missing, it makes one that gets its columns later, or throws.
      */
     default SinkCommitter openPositions(String pipeline) {
         return openCommitter(pipeline, new Schema());

@@ -10,7 +10,6 @@ import dev.tidewater.DeadLetters;
 import dev.tidewater.Flow;
 import dev.tidewater.Mapper;
 import dev.tidewater.Pipeline;
-import dev.tidewater.PipelineException;
 import dev.tidewater.Routes;
 import dev.tidewater.RunResult;
 import dev.tidewater.testkit.Faults;
@@ -148,18 +147,56 @@ class DeadLettersTest {
     void aCrashAfterTheLettersCommitDoublesNoneAndLosesNoneThatFailsOnlyLater() {
         append("first", "later", "last");
         FAILING.addAll(List.of("first", "last"));
-        Faults faults = Faults.create();
-        faults.at(Step.BEFORE_COMMIT).once().failPermanently();
         Pipeline pipeline = flow.mapText(DeadLettersTest::unlessFailing)
-                .write(faults.around(sink))
+                .write(lake.table("db.t"))
                 .deadLetters(lake.table(DEAD));
-        assertThatThrownBy(() -> run(pipeline)).isInstanceOf(PipelineException.class);
+        run(pipeline);
+        tables.undoLastCommit("db.t");
         assertThat(tables.rows(DEAD)).hasSize(2);
         FAILING.add("later");
 
         run(pipeline);
 
         assertThat(tables.column(DEAD, "source_offset")).containsExactlyInAnyOrder(0L, 1L, 2L);
+    }
+
+    @Test
+    void aLetterThatPassesWhenItIsReadAgainAfterACrashIsNotWrittenToBothTables() {
+        append("flaky", "sound");
+        FAILING.add("flaky");
+        Pipeline pipeline = flow.mapText(DeadLettersTest::unlessFailing)
+                .write(lake.table("db.t"))
+                .deadLetters(lake.table(DEAD));
+        run(pipeline);
+        tables.undoLastCommit("db.t");
+        FAILING.clear();
+
+        assertThatThrownBy(() -> run(pipeline)).hasMessageContaining("now go to other tables");
+        assertThat(tables.rows("db.t")).isEmpty();
+    }
+
+    @Test
+    void aRowThatItsRouteRefusedIsNoObstacleAfterACrash() {
+        lake.createTable("db.t", "n string not null");
+        append("1", null, "3");
+        Pipeline pipeline =
+                flow.write(Routes.byExpression(lake, "'t'", "db.{value}")).deadLetters(lake.table(DEAD));
+        run(pipeline);
+        tables.undoLastCommit("db.tidewater_routes");
+
+        run(pipeline);
+
+        assertThat(tables.column("db.t", "n")).containsExactly("1", "3");
+        assertThat(tables.column(DEAD, "source_offset")).containsExactly(1L);
+    }
+
+    @Test
+    void anOverwriteWhoseRecordsAreAllSetAsideIsRefusedAsEmpty() {
+        append("x");
+
+        assertThatThrownBy(
+                        () -> run(flow.cast("n", "int").write(sink.overwrite()).deadLetters(lake.table(DEAD))))
+                .hasMessageContaining("there are no rows to write");
     }
 
     @Test

@@ -52,8 +52,11 @@ class MovedPositionTest {
     @Test
     void aRenameAfterACrashWritesNothingTwice() {
         crashBeforeTheAnchorMoves("p");
+        PipelinePosition position = PipelinePosition.of(named("p"));
+        assertThatThrownBy(() -> position.renameTo("q")).hasMessageContaining("a commit is under way, or was cut");
 
-        PipelinePosition.of(named("p")).renameTo("q");
+        position.accept();
+        position.renameTo("q");
 
         assertThat(run(named("q")).rowsRead()).isEqualTo(3);
         assertThat(tables.column("db.t", "id")).containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
@@ -95,6 +98,24 @@ class MovedPositionTest {
         }
         run(named("p"));
 
+        assertThat(tables.column("db.t", "id")).containsExactlyInAnyOrder(1L, 1L, 2L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void aCommitThatWasUnderWayAtAResetAddsNothingToWhatTheNextRunWrote() {
+        Routes routes = SideTables.interruptible(Routes.byField(lake, "type", "db.{value}"));
+        Pipeline pipeline = named("p").flow().write(routes).skip("b", 2);
+        try (Coordinator live = Coordinator.submit(pipeline, true)) {
+            TaskResult late = readAll(live.claim());
+            SideTables.beforeNextRoute(() -> {
+                PipelinePosition.of(named("p")).resetToEarliest().apply();
+                run(named("p"));
+            });
+
+            live.commit(List.of(late));
+
+            assertThatThrownBy(live::claim).isInstanceOf(TakenOverException.class);
+        }
         assertThat(tables.column("db.t", "id")).containsExactlyInAnyOrder(1L, 1L, 2L, 2L, 3L, 4L);
     }
 

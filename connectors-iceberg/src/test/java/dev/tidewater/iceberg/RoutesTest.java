@@ -7,6 +7,7 @@ import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Pipeline;
+import dev.tidewater.PipelinePosition;
 import dev.tidewater.Routes;
 import dev.tidewater.RunResult;
 import dev.tidewater.TableRef;
@@ -21,6 +22,7 @@ import dev.tidewater.spi.engine.TaskResult;
 import dev.tidewater.testkit.MemorySource;
 import dev.tidewater.value.Schemas;
 import java.nio.file.Path;
+import java.util.ArrayList;
 import java.util.List;
 import org.junit.jupiter.api.BeforeEach;
 import org.junit.jupiter.api.Test;
@@ -116,6 +118,68 @@ class RoutesTest {
     }
 
     @Test
+    void aRuleThatChangesAfterACrashBetweenTheCommitsStopsTheRunUntilItIsPutBack() {
+        append("a", 1, "x", "y");
+        run(to(routes));
+        tables.undoLastCommit(ANCHOR);
+        Pipeline changed = to(Routes.byField(lake, "type", "db.new_{value}"));
+
+        assertThatThrownBy(() -> run(changed)).hasMessageContainingAll("cut short", "{a=2}", "accept()");
+
+        run(to(routes));
+        append("a", 3, "x");
+        run(changed);
+        assertThat(ids("db.x")).containsExactly(1L);
+        assertThat(ids("db.new_x")).containsExactly(3L);
+    }
+
+    @Test
+    void recordsThatSwapTablesAreNoticedAndTheUserMayAcceptThat() {
+        append("a", 1, "x", "x", "x", "x");
+        run(to(Routes.byExpression(lake, "id % 2", "db.t{value}")));
+        tables.undoLastCommit(ANCHOR);
+        Pipeline swapped = to(Routes.byExpression(lake, "(id + 1) % 2", "db.t{value}"));
+        assertThatThrownBy(() -> run(swapped)).hasMessageContaining("now go to other tables");
+
+        assertThat(PipelinePosition.of(swapped).accept()).isTrue();
+
+        assertThat(run(swapped).rowsRead()).isEqualTo(4);
+        assertThat(PipelinePosition.of(swapped).accept()).isFalse();
+    }
+
+    @Test
+    void aCommitThatIsRepeatedInPartsIsCheckedAndStoredAsAWhole() {
+        append("a", 1, "t", "t");
+        append("b", 3, "t");
+        run(to(routes));
+        tables.undoLastCommit(ANCHOR);
+        append("a", 4, "t");
+        try (Coordinator stream = Coordinator.submit(to(routes), false)) {
+            Claim claim = stream.claim();
+            stream.commit(
+                    List.of(readAll(new Claim(claim.tasks(), stream.backlog().subList(0, 1), false))));
+            assertThat(stream.progress().commits()).isZero();
+
+            stream.commit(List.of(readAll(new Claim(claim.tasks(), stream.backlog(), false))));
+
+            assertThat(stream.progress().positions()).isEqualTo(source.ends());
+        }
+        assertThat(ids("db.t")).containsExactlyInAnyOrder(1L, 2L, 3L, 4L);
+    }
+
+    @Test
+    void aRunThatWasTakenOverByOneWithAnotherRuleCommitsToNoRoute() {
+        append("a", 1, "t");
+        try (Coordinator old = Coordinator.submit(to(routes), true)) {
+            TaskResult late = readAll(old.claim());
+            run(to(Routes.byField(lake, "type", "db.new_{value}")));
+
+            assertThatThrownBy(() -> old.commit(List.of(late))).isInstanceOf(TakenOverException.class);
+        }
+        assertThat(ids("db.t")).isEmpty();
+    }
+
+    @Test
     void aRouteRemembersATruncateAndDropsTheOlderRowsThatComeLate() {
         MemorySource changes = MemorySource.of(Schemas.parse("id long, type string, lsn long, _change string"));
         Pipeline pipeline = Pipeline.named("p")
@@ -167,14 +231,15 @@ class RoutesTest {
         append("a", 1, "t");
         run(to(routes));
         append("a", 2, "t", "t");
-        try (Coordinator old = Coordinator.submit(to(routes), true)) {
+        try (Coordinator old = Coordinator.submit(to(SideTables.interruptible(routes)), true)) {
             TaskResult late = readAll(old.claim());
             append("a", 4, "t");
             try (Coordinator next = Coordinator.submit(to(routes), true)) {
-                TaskResult overlapping = readAll(next.claim());
+                List<TaskResult> overlapping = new ArrayList<>();
+                SideTables.beforeNextRoute(() -> overlapping.add(readAll(next.claim())));
                 assertThatThrownBy(() -> old.commit(List.of(late))).isInstanceOf(TakenOverException.class);
 
-                next.commit(List.of(overlapping));
+                next.commit(overlapping);
 
                 assertThat(next.isFinished()).isFalse();
                 assertThatThrownBy(next::backlog).isInstanceOf(OutgrownSchemaException.class);
@@ -192,11 +257,13 @@ class RoutesTest {
         append("a", 1, "t");
         run(to(routes));
         append("a", 2, "t");
-        try (Coordinator old = Coordinator.submit(to(routes), true)) {
+        try (Coordinator old = Coordinator.submit(to(SideTables.interruptible(routes)), true)) {
             TaskResult late = readAll(old.claim());
-            run(to(routes));
-            append("a", 3, "t");
-            run(to(routes));
+            SideTables.beforeNextRoute(() -> {
+                run(to(routes));
+                append("a", 3, "t");
+                run(to(routes));
+            });
 
             old.commit(List.of(late));
 

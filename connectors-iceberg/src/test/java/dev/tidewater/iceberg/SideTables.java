@@ -1,6 +1,7 @@
 package dev.tidewater.iceberg;
 
 import dev.tidewater.Pipeline;
+import dev.tidewater.Routes;
 import dev.tidewater.RunResult;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.spi.engine.Claim;
@@ -11,6 +12,8 @@ import java.io.UncheckedIOException;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Optional;
+import java.util.concurrent.atomic.AtomicReference;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
@@ -18,6 +21,21 @@ import org.apache.iceberg.io.CloseableIterable;
 
 /** Runs pipelines with routes or dead letters step by step, and reads their tables with Iceberg's own reader. */
 record SideTables(IcebergCatalog lake) {
+    private static final AtomicReference<Runnable> MEANWHILE = new AtomicReference<>();
+
+    /** The same routes, which heed {@link #beforeNextRoute}. */
+    static Routes interruptible(Routes routes) {
+        return routes.eachTable(table -> {
+            Optional.ofNullable(MEANWHILE.getAndSet(null)).ifPresent(Runnable::run);
+            return table;
+        });
+    }
+
+    /** In a commit, that is after the anchor has noted it and before any route is committed. */
+    static void beforeNextRoute(Runnable action) {
+        MEANWHILE.set(action);
+    }
+
     static RunResult run(Pipeline pipeline) {
         return EmbeddedEngine.create().run(pipeline);
     }

@@ -13,6 +13,14 @@ public interface EvolvingSource extends Source {
     /** Whether its columns do come from its records. If not, no other method here is called. */
     boolean evolves();
 
+    /**
+     * Whether its chosen start lies elsewhere each time that it is asked for, as "latest" does. A run then stores it even
+     * before there are columns.
+     */
+    default boolean hasMovingStart() {
+        return false;
+    }
+
     /** The same source, learning a schema for each lane. Each of its batches is then of one lane. */
     EvolvingSource inLanes(Lanes lanes);
 

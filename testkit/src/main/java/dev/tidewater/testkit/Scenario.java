@@ -14,10 +14,12 @@ import dev.tidewater.column.Columns;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.Stage;
+import dev.tidewater.spi.TransientException;
 import dev.tidewater.value.Names;
 import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
+import java.util.concurrent.locks.LockSupport;
 import java.util.stream.IntStream;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.types.Types;
@@ -107,6 +109,28 @@ final class Scenario {
                     LongColumn offsets = new LongColumn();
                     offsets.appendRows(batch.offsets(), kept, 0, kept.length);
                     return new Batch(input, columns, batch.split(), offsets);
+                }
+            };
+        }
+    }
+
+    /** A slow step that meets an outage at this offset, every time. */
+    record FailsFrom(long offset) implements Transform {
+        @Override
+        public Stage bind(Schema input) {
+            return new Stage() {
+                @Override
+                public Schema schema() {
+                    return input;
+                }
+
+                @Override
+                public Batch apply(Batch batch) {
+                    if (batch.offsets().get(batch.size() - 1) >= offset) {
+                        throw new TransientException("it is down", null);
+                    }
+                    LockSupport.parkNanos(Duration.ofMillis(30).toNanos());
+                    return batch;
                 }
             };
         }

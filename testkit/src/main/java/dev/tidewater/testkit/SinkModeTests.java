@@ -9,6 +9,7 @@ import dev.tidewater.Flow;
 import dev.tidewater.Pipeline;
 import dev.tidewater.RunResult;
 import dev.tidewater.Sink;
+import java.time.Duration;
 import java.util.Comparator;
 import java.util.List;
 import java.util.stream.Stream;
@@ -34,6 +35,20 @@ abstract class SinkModeTests extends FaultTests {
                 .as("the rows, in the order of their commits within each split")
                 .isEqualTo(source.rows());
         scenario.awaitAllClosed();
+    }
+
+    @Test
+    protected final void anOverwriteGivesUpOnALastingFaultAlthoughEachTryReadsUpToIt() {
+        scenario.produce("a", 450);
+        Pipeline pipeline = scenario.flow()
+                .transform(new Scenario.FailsFrom(300))
+                .write(sink.fullAt(100).overwrite())
+                .commitEvery(Duration.ofMillis(10))
+                .retryFor(Duration.ofMillis(300));
+
+        assertThatThrownBy(() -> engine().run(pipeline)).hasMessageContainingAll("it is down", "gave up after");
+
+        assertThat(sink.rows()).isEmpty();
     }
 
     @Test

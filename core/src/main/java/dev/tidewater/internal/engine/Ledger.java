@@ -7,7 +7,7 @@ import dev.tidewater.PipelineException;
 import dev.tidewater.RunResult;
 import dev.tidewater.TakenOverException;
 import dev.tidewater.internal.side.Anchor;
-import dev.tidewater.internal.side.SideStaged;
+import dev.tidewater.internal.side.OpenCommit;
 import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.Position;
@@ -17,6 +17,7 @@ import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransactionalSink;
+import dev.tidewater.spi.TransientException;
 import dev.tidewater.spi.engine.TaskResult;
 import java.time.Instant;
 import java.util.EnumMap;
@@ -128,6 +129,22 @@ public final class Ledger implements AutoCloseable {
         return start;
     }
 
+    /** As {@link #claim}, while there are no columns yet. */
+    public SourcePosition claimStart(Optional<Position> stored, Discovery found, @Nullable String ownerSeen) {
+        try {
+            retries.call(() -> committer().ensureDestination());
+        } catch (PipelineException e) {
+            throw e.getCause() instanceof TransientException
+                    ? e
+                    : new PipelineException(
+                            "no record has given columns yet, and without them its start cannot be stored, so a later"
+                                    + " run could miss records. Create the destination first, or start at a time. "
+                                    + e.getMessage(),
+                            e);
+        }
+        return claim(stored, found, ownerSeen);
+    }
+
     public Position lastStored() {
         if (lastStored == null) {
             throw new IllegalStateException("Nothing has been claimed yet");
@@ -152,7 +169,7 @@ public final class Ledger implements AutoCloseable {
                 discardOwn(results);
                 return false;
             }
-            advanced = Positions.advanced(lastStored(), results);
+            advanced = OpenCommit.closed(Positions.advanced(lastStored(), results));
         }
         Position next = Positions.next(lastStored(), withEventTime(compact(advanced), results));
         // A transactional sink holds the tasks' progress already, and learns from it what was compacted.
@@ -185,7 +202,8 @@ public final class Ledger implements AutoCloseable {
         SourcePosition announced;
         try {
             outputs.checkRate(results);
-            if (SideOutputs.areAmong(results) && wasMovedByHand()) {
+            outputs.requireAsBefore(lastStored().source(), results);
+            if (pipeline.sink().isOverwrite() && SideOutputs.areAmong(results) && wasMovedByHand()) {
                 throw explainConflict(results);
             }
             announced = outputs.announced(lastStored().source(), results);
@@ -193,11 +211,13 @@ public final class Ledger implements AutoCloseable {
             discard(results);
             throw refused;
         }
-        if (!announced.equals(lastStored().source())) {
+        // Also if the note is the same as before: storing it proves that this run still owns the position.
+        if (SideOutputs.areAmong(results) && !pipeline.sink().isOverwrite()) {
             Position next = Positions.next(lastStored(), announced);
             try {
                 publish(next, store(Optional.of(lastStored()), next, List.of()));
             } catch (PositionConflictException e) {
+                discard(results);
                 throw explainConflict(results);
             }
         }
@@ -209,7 +229,7 @@ public final class Ledger implements AutoCloseable {
                         .isPresent());
     }
 
-    // Side tables are committed first, so they would take rows whose marks no later run heeds.
+    // An overwrite announces nothing, so its dead letters would be stored with marks that no later run heeds.
     private boolean wasMovedByHand() {
         Anchor ours = new Anchor(pipeline.name(), lastStored());
         return read().map(Position::source)
@@ -307,7 +327,7 @@ public final class Ledger implements AutoCloseable {
     private static List<Staged> staged(List<TaskResult> results) {
         return results.stream()
                 .flatMap(result -> result.staged().stream())
-                .filter(output -> !(output instanceof SideStaged))
+                .filter(output -> !SideOutputs.isOurs(output))
                 .toList();
     }
 

@@ -11,6 +11,7 @@ import dev.tidewater.internal.route.AnchorCommitter;
 import dev.tidewater.internal.route.RouteNames;
 import dev.tidewater.internal.route.Routing;
 import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.OpenCommit;
 import dev.tidewater.internal.side.Side;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.MessageSink;
@@ -100,7 +101,7 @@ public final class PositionEditor {
 
             @Override
             public void apply() {
-                replace(stored, new SourcePosition(identity, after), "a reset");
+                replace(stored, OpenCommit.closed(new SourcePosition(identity, after)), "a reset");
             }
         };
     }
@@ -112,10 +113,22 @@ public final class PositionEditor {
         return stored.isPresent();
     }
 
+    public boolean accept() {
+        Optional<Position> stored = read(pipeline.name())
+                .filter(position -> OpenCommit.in(position.source()).isPresent());
+        stored.ifPresent(position -> replace(position, OpenCommit.closed(position.source()), "accepting a commit"));
+        return stored.isPresent();
+    }
+
     // The old name goes first, so that the two names never both run from this position.
     public void renameTo(String name) {
         Pipeline.named(name);
         Position stored = requireStored();
+        if (OpenCommit.in(stored.source()).isPresent()) {
+            // A run that is alive would go on to commit marks under the old name, which the new one never reads.
+            throw failure("a commit is under way, or was cut short. Let the pipeline commit once more, stop it, and"
+                    + " try again.");
+        }
         Optional<Position> taken = read(name);
         if (taken.filter(position -> !OperatorNotes.isForgotten(position.source()))
                 .isPresent()) {

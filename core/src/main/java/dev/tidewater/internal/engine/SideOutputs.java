@@ -3,12 +3,15 @@ package dev.tidewater.internal.engine;
 import dev.tidewater.Counter;
 import dev.tidewater.DeadLetters;
 import dev.tidewater.Pipeline;
+import dev.tidewater.PipelineException;
 import dev.tidewater.Routes;
 import dev.tidewater.internal.reject.Flood;
 import dev.tidewater.internal.reject.Rejections;
 import dev.tidewater.internal.route.RouteNames;
 import dev.tidewater.internal.route.Routing;
 import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Destinations.Sums;
+import dev.tidewater.internal.side.OpenCommit;
 import dev.tidewater.internal.side.Side;
 import dev.tidewater.internal.side.SideCommits;
 import dev.tidewater.internal.side.SideStaged;
@@ -17,12 +20,15 @@ import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkWriter;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitRange;
+import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.engine.TaskResult;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
+import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
+import java.util.function.ToLongFunction;
 import org.jspecify.annotations.Nullable;
 
 /** The {@link Ledger}'s part for a pipeline with routes or dead letters, whose tables are committed before its own. */
@@ -43,6 +49,11 @@ final class SideOutputs implements AutoCloseable {
 
     static boolean areNeeded(Pipeline pipeline) {
         return pipeline.sink() instanceof Routes || pipeline.deadLetters().isPresent();
+    }
+
+    /** Whether output is for or about a side table, and not for the pipeline's own destination. */
+    static boolean isOurs(Staged output) {
+        return output instanceof SideStaged || output instanceof Sums;
     }
 
     static boolean areAmong(List<TaskResult> results) {
@@ -74,9 +85,26 @@ final class SideOutputs implements AutoCloseable {
         }
     }
 
+    /** Refuses results that repeat an open commit, and send its records elsewhere than it did. */
+    void requireAsBefore(SourcePosition stored, List<TaskResult> results) {
+        OpenCommit open = OpenCommit.in(stored).orElse(null);
+        // A record that fails only now is in no table yet, so it is enough that the stored letters have come again.
+        if (open == null
+                || open.checksum() == checksum(results, Sums::repeated)
+                || (routing == null && open.checksum() == checksum(results, Sums::stored))) {
+            return;
+        }
+        throw new PipelineException(
+                "its last commit was cut short, and the records before " + new TreeMap<>(open.ends())
+                        + " now go to other tables than they did then, so some could be written twice or not at all. Nothing"
+                        + " more was committed. If the routes, a transform or a file has changed, let the pipeline commit once"
+                        + " as it was. If that cannot be, as with a function that is not deterministic, accept the risk for"
+                        + " those records with PipelinePosition.of(pipeline).accept() or 'tidewater positions accept'.");
+    }
+
     /**
-     * What the anchor must hold before a side table is committed: the new routes, so that they are counted, and the new
-     * splits, so that a later run knows the same records by the same names and offsets.
+     * What the anchor must hold before a side table is committed: the new routes, so that they are counted; the new
+     * splits, so that a later run knows the same records by the same names and offsets; and the {@link OpenCommit}.
      */
     SourcePosition announced(SourcePosition stored, List<TaskResult> results) {
         List<SideStaged> output = of(results);
@@ -86,8 +114,10 @@ final class SideOutputs implements AutoCloseable {
         }
         Map<String, String> identity = new HashMap<>();
         Map<String, Long> starts = new HashMap<>();
+        Map<String, Long> ends = new HashMap<>();
         for (TaskResult result : results) {
             for (SplitRange range : result.ranges()) {
+                ends.merge(range.split().id(), range.to(), Math::max);
                 if (!stored.offsets().containsKey(range.split().id())) {
                     starts.merge(range.split().id(), range.from(), Math::min);
                     identity.putAll(result.sourceIdentity());
@@ -99,7 +129,7 @@ final class SideOutputs implements AutoCloseable {
             output.stream().map(SideStaged::route).filter(Objects::nonNull).forEach(names::add);
             identity.putAll(names.stored());
         }
-        return stored.with(identity, starts);
+        return new OpenCommit(ends, checksum(results, Sums::all)).notedIn(stored.with(identity, starts));
     }
 
     /** As {@link SideCommits#commit}. */
@@ -125,6 +155,17 @@ final class SideOutputs implements AutoCloseable {
         return route == null
                 ? new Side(Objects.requireNonNull(letters).sink(), null)
                 : Objects.requireNonNull(routing).side(route);
+    }
+
+    // With routes, a record that moves to or from the dead letters changes the routes' sum as well.
+    private long checksum(List<TaskResult> results, ToLongFunction<Sums> part) {
+        return results.stream()
+                .flatMap(result -> result.staged().stream())
+                .filter(Sums.class::isInstance)
+                .map(Sums.class::cast)
+                .filter(sums -> sums.ofRoutes() == (routing != null))
+                .mapToLong(part)
+                .sum();
     }
 
     private static List<SideStaged> of(List<TaskResult> results) {

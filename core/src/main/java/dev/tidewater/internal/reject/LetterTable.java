@@ -12,6 +12,7 @@ import dev.tidewater.column.ListColumn;
 import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Destinations;
 import dev.tidewater.internal.side.Side;
 import dev.tidewater.internal.side.SideStaged;
 import dev.tidewater.internal.side.SideWriter;
@@ -24,7 +25,6 @@ import java.nio.ByteBuffer;
 import java.time.Instant;
 import java.util.Iterator;
 import java.util.List;
-import java.util.Objects;
 import java.util.Optional;
 import java.util.function.LongSupplier;
 import org.apache.iceberg.Schema;
@@ -42,6 +42,7 @@ final class LetterTable implements Letters {
 
     private final String pipeline;
     private final SideWriter writer;
+    private final Destinations destinations;
     private final List<Column> columns = Columns.of(SCHEMA.asStruct());
     private final LongColumn offsets = new LongColumn();
     private long bytes;
@@ -49,11 +50,14 @@ final class LetterTable implements Letters {
     LetterTable(Sink sink, Anchor anchor, LongSupplier memoryLimit) {
         pipeline = anchor.pipeline();
         writer = new SideWriter(new Side(sink, null), anchor, SCHEMA, memoryLimit);
+        destinations = new Destinations(anchor);
     }
 
     @Override
     public void add(Letter letter) {
-        if (!writer.admit(letter.split(), letter.offset())) {
+        boolean isStored = !writer.admit(letter.split(), letter.offset());
+        destinations.addLetter(letter.split(), letter.offset(), isStored);
+        if (isStored) {
             return;
         }
         Envelope message = letter.ofTopic();
@@ -86,10 +90,11 @@ final class LetterTable implements Letters {
     public List<Staged> flush(@Nullable List<SplitRange> unstored) {
         writeBatch();
         Optional<SideStaged> output = writer.flush();
-        if (output.isPresent() && unstored == null) {
-            return List.of(output.get());
+        if (unstored == null) {
+            Staged sums = destinations.flush(false);
+            return output.isPresent() ? List.of(output.get(), sums) : List.of(sums);
         }
-        output.ifPresent(staged -> writer.commit(staged, Objects.requireNonNull(unstored)));
+        output.ifPresent(staged -> writer.commit(staged, unstored));
         return List.of();
     }
 

@@ -6,6 +6,7 @@ import dev.tidewater.column.Batch;
 import dev.tidewater.internal.reject.Rejections;
 import dev.tidewater.internal.reject.Sieve;
 import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Destinations;
 import dev.tidewater.internal.side.SideWriter;
 import dev.tidewater.internal.transform.Picker;
 import dev.tidewater.spi.Envelopes;
@@ -30,6 +31,7 @@ public final class RoutingWriter implements SinkWriter {
     private final Rejections rejections;
     private final LongSupplier memoryLimit;
     private final RouteNames names;
+    private final Destinations destinations;
     private final Map<Shape, Lane> lanes = new HashMap<>();
     private int writers;
     private boolean full;
@@ -40,6 +42,7 @@ public final class RoutingWriter implements SinkWriter {
         this.rejections = rejections;
         this.memoryLimit = memoryLimit;
         names = new RouteNames(anchor.position().source(), routing.most());
+        destinations = new Destinations(anchor);
     }
 
     @Override
@@ -73,6 +76,7 @@ public final class RoutingWriter implements SinkWriter {
                 });
             }
         }
+        staged.add(destinations.flush(true));
         full = false;
         return staged;
     }
@@ -108,6 +112,7 @@ public final class RoutingWriter implements SinkWriter {
         for (Router.Group group : groups) {
             SideWriter table = lane.table(group);
             Batch rows = group.of(batch, lane.picker);
+            destinations.addRouted(group.table(), rows);
             if (mustCheck) {
                 writeChecked(table, rows);
             } else {

@@ -80,10 +80,11 @@ final class SideTable implements AutoCloseable {
     /**
      * Commits output with its marks. After a {@link TransientException}, the same call settles the outcome.
      *
-     * @param isCurrent whether the anchor is still as given. If so, a later generation here was rolled back there.
+     * @param isCurrent whether the anchor is still as given. If so, a later generation here was rolled back there. A
+     *     task cannot ask, and gives null.
      * @return false if the run must claim again: the table has some of these rows, or a later generation has written
      */
-    boolean commit(Anchor anchor, List<SideStaged> output, Floors floors, BooleanSupplier isCurrent) {
+    boolean commit(Anchor anchor, List<SideStaged> output, Floors floors, @Nullable BooleanSupplier isCurrent) {
         if (output.stream().anyMatch(staged -> !staged.destination().equals(destination))) {
             throw new PipelineException(side.sink() + " was dropped and created again while the pipeline was writing to"
                     + " it. Start the pipeline again to go on with the new table.");
@@ -100,8 +101,11 @@ final class SideTable implements AutoCloseable {
                 Optional<Position> ours = stored.filter(position -> counts(position, anchor));
                 long generation = ours.map(Position::generation).orElse(0L);
                 Map<String, OffsetRanges> marks = marksIn(ours, anchor);
-                if ((generation > anchor.position().generation() && !isCurrent.getAsBoolean())
-                        || overlap(marks, output)) {
+                // After a reset the later run's marks are of another epoch, and must not be replaced either.
+                boolean isLater = stored.map(Position::generation).orElse(0L)
+                                > anchor.position().generation()
+                        && (ours.isPresent() || isCurrent != null);
+                if ((isLater && (isCurrent == null || !isCurrent.getAsBoolean())) || overlap(marks, output)) {
                     return false;
                 }
                 marks.replaceAll((split, held) ->

@@ -115,7 +115,7 @@ public final class SideWriter implements AutoCloseable {
         // A split that the claim lacks was finished before it, or has been found since.
         SideTable.Floors floors = (split, generation) ->
                 stored.getOrDefault(split, generation < claimed.generation() ? Long.MAX_VALUE : Long.MIN_VALUE);
-        if (!table.commit(anchor, List.of(output), floors, () -> false)) {
+        if (!table.commit(anchor, List.of(output), floors, null)) {
             throw new TransientException("a task of another generation has written to " + side.sink(), null);
         }
     }

@@ -8,6 +8,7 @@ import dev.tidewater.internal.engine.Evolution;
 import dev.tidewater.internal.engine.HandOverWriter;
 import dev.tidewater.internal.engine.Ledger;
 import dev.tidewater.internal.engine.Overwrite;
+import dev.tidewater.internal.engine.Repetition;
 import dev.tidewater.internal.engine.Retries;
 import dev.tidewater.internal.engine.Serialization;
 import dev.tidewater.internal.engine.SplitFinder;
@@ -50,12 +51,13 @@ public final class Coordinator implements AutoCloseable {
     private final Overwrite overwrite;
     private final Evolution evolution;
     private final Unfinished unfinished = new Unfinished();
+    private final Repetition repetition = new Repetition();
     private boolean bounded;
     private @Nullable Map<String, Long> ends;
     private @Nullable Survey unusedSurvey;
     // A side table has refused a commit. No later result of this generation can continue the position.
     private volatile boolean overtaken;
-    // While no record has had a value to make a column of, nothing is claimed. This is where the wait began.
+    // While no record has had a value to make a column of, no task runs. This is where the wait began.
     private volatile @Nullable SourcePosition waitingFrom;
 
     private Coordinator(Pipeline pipeline, boolean whatIsThereNow) {
@@ -132,7 +134,7 @@ public final class Coordinator implements AutoCloseable {
      * @throws dev.tidewater.TakenOverException if a later run owns the pipeline
      */
     public Claim claim() {
-        ledger.discard(overwrite.release());
+        discardHeld();
         overtaken = false;
         Survey survey = unusedSurvey;
         unusedSurvey = null;
@@ -143,12 +145,15 @@ public final class Coordinator implements AutoCloseable {
             // After a conflict, the sooner the next try, the likelier it beats the old owner's next commit.
             Optional<SourcePosition> from = ledger.resumePoint(stored);
             survey = survey != null && survey.holdsFor(from) ? survey : survey(from);
-            Optional<Evolution.Plan> plan = evolution.plan(survey, stored.isPresent() && !takingOver, ends);
-            if (plan.isEmpty()) {
-                return waitForColumns(survey);
+            if (ends != null && from.isPresent()) {
+                ends = Repetition.reaching(ends, from.get(), survey.found());
             }
-            ledger.expect(plan.get().flow());
+            Optional<Evolution.Plan> plan = evolution.plan(survey, stored.isPresent() && !takingOver, ends);
             try {
+                if (plan.isEmpty()) {
+                    return waitForColumns(stored, survey);
+                }
+                ledger.expect(plan.get().flow());
                 SourcePosition claimed = ledger.claim(stored, plan.get().found(), submission.ownerSeen());
                 if (survey.knowsSplitsOf(claimed)) {
                     if (takingOver) {
@@ -190,12 +195,13 @@ public final class Coordinator implements AutoCloseable {
         if (!bounded && !isClaimInForce()) {
             return List.of();
         }
-        return bounded ? unfinished.work() : splits.backlog(ledger.lastStored().source());
+        return bounded ? unfinished.work() : splits.backlog(repetition.readUpTo(ledger.lastStored()));
     }
 
     /**
      * Commits results in one step, and returns when the outcome is known. If no offset moved, it does nothing. An
-     * overwrite's results are held until the last of them has come.
+     * overwrite's results are held until the last of them has come, and so are those that repeat a commit to routes or
+     * dead letters which was cut short.
      *
      * <p>If a route or the dead letters hold a late commit of another generation, the position stays where it is, and the
      * next call of this, {@link #backlog}, {@link #findNewSplits} or {@link #verifyFinished} asks for a new claim.
@@ -211,8 +217,9 @@ public final class Coordinator implements AutoCloseable {
         List<SplitRange> ranges =
                 results.stream().flatMap(result -> result.ranges().stream()).toList();
         if (!submission.pipeline().sink().isOverwrite()) {
-            if (!ranges.isEmpty()) {
-                overtaken = !ledger.commit(results);
+            List<TaskResult> ready = ranges.isEmpty() ? List.of() : repetition.pass(results);
+            if (!ready.isEmpty()) {
+                overtaken = !ledger.commit(ready);
             }
             unfinished.remove(ranges);
             return;
@@ -265,7 +272,7 @@ public final class Coordinator implements AutoCloseable {
     public void close() {
         try (ledger;
                 Background background = ledger.background()) {
-            ledger.discard(overwrite.release());
+            discardHeld();
             splits.close();
             if (isFinished()) {
                 background.runFinished();
@@ -275,16 +282,26 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    private Claim waitForColumns(Survey survey) {
+    long offsetsHeldForOverwrite() {
+        return overwrite.offsetsHeld();
+    }
+
+    private void discardHeld() {
+        ledger.discard(overwrite.release());
+        ledger.discard(repetition.release());
+    }
+
+    private Claim waitForColumns(Optional<Position> stored, Survey survey) {
         if (submission.pipeline().sink().isOverwrite()) {
             throw new PipelineException("no record has a value, so there are no columns to overwrite with.");
         }
-        // So that a start at "latest" is resolved once, although no claim has stored it.
-        waitingFrom = survey.start();
+        EvolvingSource source = (EvolvingSource) submission.pipeline().flow().source();
+        // A later run would start further on, and miss what has arrived in between.
+        boolean mustStore = survey.from() == null && source.hasMovingStart();
+        waitingFrom = mustStore ? ledger.claimStart(stored, survey.found(), submission.ownerSeen()) : survey.start();
         bounded = submission.frozen() != null || survey.found().complete();
         retries.limit(submission.retryLimit());
-        Flow bare = Pipeline.named(submission.pipeline().name())
-                .read(((EvolvingSource) submission.pipeline().flow().source()).knowing(Map.of()));
+        Flow bare = Pipeline.named(submission.pipeline().name()).read(source.knowing(Map.of()));
         return new Claim(
                 new TaskSpec(bare, memoryLimit -> new HandOverWriter((batch, envelopes) -> {}), 0), List.of(), bounded);
     }
@@ -315,6 +332,7 @@ public final class Coordinator implements AutoCloseable {
         TaskSpec tasks = new TaskSpec(flow, ledger.writers(), position().generation());
         retries.limit(submission.retryLimit());
         List<Assignment> work = splits.plan(claimed, found, ends);
+        repetition.expect(claimed, work);
         Survey frozen = submission.frozen();
         bounded = frozen != null || found.complete();
         unfinished.reset(bounded ? work : List.of());

@@ -10,12 +10,15 @@ import org.jspecify.annotations.Nullable;
  * so faults with no progress between them count together against the run's limit. One thread at a time uses it.
  */
 public final class Outages {
+    private final Coordinator coordinator;
     private final Submission run;
     private @Nullable Backoff current;
+    private long furthest;
 
     /** Begins without an outage. */
-    public Outages(Submission run) {
-        this.run = run;
+    public Outages(Coordinator coordinator) {
+        this.coordinator = coordinator;
+        this.run = coordinator.submission();
     }
 
     /** Whether a call to the coordinator gave up in an outage, which is no failure if the job is closing with no rows. */
@@ -35,8 +38,15 @@ public final class Outages {
         return current.pauseAfter(fault, run.retryLimit());
     }
 
-    /** Ends the outage, if there is one: the run has committed, or has had nothing to commit. */
+    /**
+     * Ends the outage, if there is one: the run has committed, or has had nothing to commit. An overwrite reads all again
+     * after each fault, so its outage ends only when it gets further than before.
+     */
     public void end() {
-        current = null;
+        long held = coordinator.offsetsHeldForOverwrite();
+        if (!run.pipeline().sink().isOverwrite() || held > furthest) {
+            current = null;
+            furthest = held;
+        }
     }
 }

@@ -45,7 +45,7 @@ public final class EmbeddedJob implements ThreadedJob.Run {
 
     @Override
     public void runToEnd() {
-        Outages outages = new Outages(coordinator.submission());
+        Outages outages = new Outages(coordinator);
         Claim claim = first;
         while (claim != null) {
             Generation generation = new Generation(coordinator, claim, parallelism, signals);

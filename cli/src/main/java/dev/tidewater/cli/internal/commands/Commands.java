@@ -22,7 +22,7 @@ import picocli.CommandLine.Command;
 public final class Commands {
     private static final List<String> NAMES =
             List.of("run", "validate", "preview", "status", "positions", "show", "tail", "maintain", "schema");
-    private static final List<String> OF_POSITIONS = List.of("show", "reset", "rename", "forget");
+    private static final List<String> OF_POSITIONS = List.of("show", "reset", "rename", "forget", "accept");
     private static final String USAGE = """
             Usage: tidewater COMMAND [--json] [--help]
             Moves data between Kafka, Apache Iceberg, files and SingleStore, exactly once.
@@ -35,6 +35,7 @@ public final class Commands {
               positions reset FILE        Move the position to a time or to offsets
               positions rename FILE NAME  Move the position to another name
               positions forget FILE       Make the next run a first run
+              positions accept FILE       Go on after a commit that cannot be repeated
               show TABLE                  Print a table's rows
               tail TOPIC                  Print a topic's last messages
               maintain TABLE              Compact a table, and expire its snapshots
@@ -86,6 +87,7 @@ public final class Commands {
             case "positions reset" -> new Positions.Reset();
             case "positions rename" -> new Positions.Rename();
             case "positions forget" -> new Positions.Forget();
+            case "positions accept" -> new Positions.Accept();
             case "show" -> new Show();
             case "tail" -> new Tail();
             case "maintain" -> new Maintain();

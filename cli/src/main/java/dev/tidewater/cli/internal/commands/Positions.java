@@ -175,4 +175,24 @@ final class Positions {
                     });
         }
     }
+
+    @Command(
+            description = "Lets the next run go on after a commit that was cut short and cannot be repeated as it was.")
+    static final class Accept extends Change {
+        @Override
+        int run(Shell shell) {
+            Pipeline pipeline = pipeline(shell);
+            return finish(
+                    shell,
+                    "Accept that records of the last commit of '" + pipeline.name()
+                            + "' may be in two of its tables, or in none.",
+                    JsonText.object("pipeline", pipeline.name()),
+                    () -> {
+                        if (!PipelinePosition.of(pipeline).accept()) {
+                            throw new PipelineException(
+                                    "Pipeline '" + pipeline.name() + "' has no commit that was cut short.");
+                        }
+                    });
+        }
+    }
 }

@@ -110,6 +110,9 @@ public final class IcebergCommitter implements SinkCommitter {
             if (!table.isPinned() && !table.refresh()) {
                 table.create(new NewTable(settings, input));
             }
+            if (!input.columns().isEmpty() && NewTable.awaitsColumns(table.metadata())) {
+                table.complete(new NewTable(settings, input));
+            }
             if (!growsBy().columns().isEmpty()) {
                 grow();
             }
@@ -277,7 +280,7 @@ public final class IcebergCommitter implements SinkCommitter {
     }
 
     private void checkInput() {
-        boolean exists = table.refresh();
+        boolean exists = table.refresh() && !NewTable.awaitsColumns(table.metadata());
         plan(() -> exists ? grownMetadata() : new NewTable(settings, input).preview());
         planned = exists ? table.metadata().schema() : null;
     }

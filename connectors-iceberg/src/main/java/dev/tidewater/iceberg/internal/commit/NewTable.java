@@ -39,7 +39,7 @@ public final class NewTable {
 
     NewTable(TableSettings settings, Schema input) {
         this.schema = TypeUtil.assignIncreasingFreshIds(input);
-        this.spec = PartitionText.parse(settings.partitioning(), schema);
+        this.spec = PartitionText.parse(schema.columns().isEmpty() ? List.of() : settings.partitioning(), schema);
         properties.put(TableProperties.FORMAT_VERSION, "2");
         properties.put(TableProperties.METADATA_DELETE_AFTER_COMMIT_ENABLED, "true");
         properties.put(MaintenanceProperties.ENABLED, "true");
@@ -88,6 +88,21 @@ public final class NewTable {
         MaintenanceProperties.check(properties);
         LocationProviders.locationsFor("preview", properties);
         return TableMetadata.newTableMetadata(schema, spec, "preview", properties);
+    }
+
+    /** Whether a table was made to hold a position, before any record had given columns. */
+    static boolean awaitsColumns(TableMetadata table) {
+        return table.lastColumnId() == 0;
+    }
+
+    /** Gives such a table what it would have been created with. */
+    TableMetadata complete(TableMetadata table) {
+        TableMetadata whole = preview();
+        return TableMetadata.buildFrom(table)
+                .upgradeFormatVersion(Math.max(table.formatVersion(), whole.formatVersion()))
+                .setCurrentSchema(whole.schema(), whole.lastColumnId())
+                .setDefaultPartitionSpec(whole.spec())
+                .build();
     }
 
     Table create(Catalog catalog, TableIdentifier identifier) {

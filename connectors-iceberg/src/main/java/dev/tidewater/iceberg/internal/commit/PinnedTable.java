@@ -70,6 +70,15 @@ final class PinnedTable implements AutoCloseable {
         }
     }
 
+    /** Gives a table without columns its first ones, unless another process has. */
+    void complete(NewTable description) {
+        refresh();
+        if (NewTable.awaitsColumns(metadata())) {
+            table().operations().commit(metadata(), description.complete(metadata()));
+            refresh();
+        }
+    }
+
     BaseTable table() {
         return pinned(table);
     }

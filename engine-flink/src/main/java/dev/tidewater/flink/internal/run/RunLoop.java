@@ -49,7 +49,7 @@ final class RunLoop implements AutoCloseable {
         pipeline = run.pipeline().name();
         coordinator = Coordinator.reopen(run);
         coordinator.background().use(workers);
-        outages = new Outages(run);
+        outages = new Outages(coordinator);
         state = RunState.of(run.runId());
         earlier = state.report();
         thread = Threads.create(pipeline, "coordinator", this::runToEnd);

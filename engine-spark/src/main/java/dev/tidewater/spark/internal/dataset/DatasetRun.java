@@ -65,7 +65,7 @@ public final class DatasetRun implements ThreadedJob.Run {
     @Override
     public void runToEnd() {
         Runnable attempt = firstTry;
-        Outages outages = new Outages(coordinator.submission());
+        Outages outages = new Outages(coordinator);
         while (true) {
             long commits = coordinator.progress().commits();
             try {

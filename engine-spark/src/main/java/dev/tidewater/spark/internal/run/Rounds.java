@@ -62,7 +62,7 @@ final class Rounds implements AutoCloseable {
         this.claim = claim;
         pipeline = coordinator.submission().pipeline();
         planner = new RoundPlanner(pipeline.commitInterval());
-        outages = new Outages(coordinator.submission());
+        outages = new Outages(coordinator);
         stopSignal = new StopSignal(cluster.session().sparkContext().env());
         reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
     }
