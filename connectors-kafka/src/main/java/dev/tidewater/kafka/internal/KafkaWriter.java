@@ -60,8 +60,9 @@ final class KafkaWriter implements TransactionalWriter {
             }
             String id = slot.lease(generation, ranges);
             if (sender == null) {
-                sender = Sender.transactional(
-                        destination.connection(), destination.topic(), id, messages.producerDefaults());
+                Map<String, String> defaults =
+                        TransactionTimeouts.addedTo(messages.producerDefaults(), records.topic());
+                sender = Sender.transactional(destination.connection(), destination.topic(), id, defaults);
             }
             return slot.confirm(generation, ranges);
         });
@@ -88,6 +89,7 @@ final class KafkaWriter implements TransactionalWriter {
     public long commit(List<SplitRange> ranges, Map<String, String> sourceIdentity) {
         return step(() -> {
             // The offsets go last, since readers of the position wait from then until the commit.
+            noteBeginning();
             sender().flush();
             topics.requireUnchanged(spec.facts());
             try {
@@ -127,11 +129,15 @@ final class KafkaWriter implements TransactionalWriter {
             throw e;
         }
         return step(() -> {
-            if (!sender().inTransaction()) {
-                begunNanos = System.nanoTime();
-            }
+            noteBeginning();
             return messages.send(prepared, batch.split(), sender());
         });
+    }
+
+    private void noteBeginning() {
+        if (!sender().inTransaction()) {
+            begunNanos = System.nanoTime();
+        }
     }
 
     private <T> T step(Supplier<T> work) {
@@ -142,6 +148,9 @@ final class KafkaWriter implements TransactionalWriter {
             return work.get();
         } catch (RuntimeException e) {
             failure = e;
+            if (sender != null && sender.inTransaction()) {
+                TransactionTimeouts.failedAfter(Duration.ofNanos(System.nanoTime() - begunNanos), records.topic());
+            }
             throw e;
         }
     }
