@@ -335,6 +335,11 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
     }
 
     @Override
+    public boolean hasMovingStart() {
+        return span.start() instanceof Bound.Latest || span.start() instanceof Bound.Group;
+    }
+
+    @Override
     public EvolvingSource inLanes(Lanes newLanes) {
         Format routed = format instanceof Tombstones tombstones ? tombstones.in(newLanes) : format;
         return new KafkaTopics(connection, topics, routed, extras, span, deletes, newLanes, learned);

@@ -59,9 +59,7 @@ public final class Connection implements Serializable {
     private static final Map<String, String> PRODUCER_DEFAULTS = Map.of(
             "send.buffer.bytes", "-1",
             // A transaction that begins just after another is told to try again, and Kafka's default is 100 ms.
-            "retry.backoff.ms", "10",
-            // The most that brokers allow by default, so that a slow transform does not lose its transaction.
-            "transaction.timeout.ms", "900000");
+            "retry.backoff.ms", "10");
 
     private final String servers;
     private final Map<String, String> properties;
