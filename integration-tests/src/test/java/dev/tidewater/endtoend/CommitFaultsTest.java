@@ -110,7 +110,10 @@ class CommitFaultsTest {
     @Test
     void thePositionOutlivesEverySnapshotThatHeldIt() {
         engine.run(orders.pipeline());
-        new OutsideMaintenance(lake).run();
+        try (CatalogConnection connection = lake.open()) {
+            OutsideMaintenance.compact(connection.table(Orders.TABLE));
+            OutsideMaintenance.expire(connection.table(Orders.TABLE));
+        }
         try (CatalogConnection connection = lake.open()) {
             assertThat(connection.table(Orders.TABLE).snapshots())
                     .singleElement()

@@ -10,7 +10,7 @@ import java.util.Locale;
 import java.util.function.UnaryOperator;
 
 /** A JVM with one engine's class path and flags, as the examples have them. */
-enum EngineJvm {
+public enum EngineJvm {
     EMBEDDED("examples"),
     SPARK("examples/on-spark"),
     FLINK("examples/on-flink");
@@ -27,7 +27,8 @@ enum EngineJvm {
         return command(main, scratch, UnaryOperator.identity());
     }
 
-    JavaProcess.Command command(Class<?> main, Path scratch, UnaryOperator<String> changeClassPath) {
+    /** The command for a program of these tests, with a directory for its temporary files. */
+    public JavaProcess.Command command(Class<?> main, Path scratch, UnaryOperator<String> changeClassPath) {
         return command(main.getName(), scratch, changeClassPath);
     }
 

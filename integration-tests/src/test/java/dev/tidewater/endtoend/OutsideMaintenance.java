@@ -1,10 +1,7 @@
 package dev.tidewater.endtoend;
 
-import dev.tidewater.iceberg.CatalogConnection;
-import dev.tidewater.iceberg.IcebergCatalog;
 import java.io.IOException;
 import java.io.UncheckedIOException;
-import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.FileFormat;
 import org.apache.iceberg.FileScanTask;
 import org.apache.iceberg.PartitionKey;
@@ -13,43 +10,21 @@ import org.apache.iceberg.Table;
 import org.apache.iceberg.data.GenericFileWriterFactory;
 import org.apache.iceberg.data.IcebergGenerics;
 import org.apache.iceberg.data.Record;
-import org.apache.iceberg.exceptions.CommitFailedException;
 import org.apache.iceberg.io.CloseableIterable;
 import org.apache.iceberg.io.FanoutDataWriter;
 import org.apache.iceberg.io.OutputFileFactory;
 
-/** Someone else's job, on Iceberg's API alone: compacts the table to one file, and expires every other snapshot. */
-final class OutsideMaintenance implements Runnable {
-    private final IcebergCatalog lake;
-    private final AtomicInteger rounds = new AtomicInteger();
+/** Someone else's jobs, on Iceberg's API alone. */
+public final class OutsideMaintenance {
+    private OutsideMaintenance() {}
 
-    OutsideMaintenance(IcebergCatalog lake) {
-        this.lake = lake;
-    }
-
-    /** How many times both steps went through. */
-    int rounds() {
-        return rounds.get();
-    }
-
-    @Override
-    public void run() {
-        try (CatalogConnection connection = lake.open()) {
-            Table table = connection.table(Orders.TABLE);
-            compact(table);
-            table.expireSnapshots()
-                    .expireOlderThan(Long.MAX_VALUE)
-                    .retainLast(1)
-                    .commit();
-            rounds.incrementAndGet();
-        } catch (CommitFailedException lostTheRace) {
-            // The stream won every one of Iceberg's retries; the next round starts over.
-            return;
-        }
+    /** Expires every snapshot but the last, and deletes the files that only those reach. */
+    public static void expire(Table table) {
+        table.expireSnapshots().expireOlderThan(Long.MAX_VALUE).retainLast(1).commit();
     }
 
     /** Rewrites the live rows into one file for each partition. */
-    static void compact(Table table) {
+    public static void compact(Table table) {
         long snapshot = table.currentSnapshot().snapshotId();
         FanoutDataWriter<Record> writer = new FanoutDataWriter<>(
                 new GenericFileWriterFactory.Builder(table)

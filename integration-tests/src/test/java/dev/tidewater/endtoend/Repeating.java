@@ -5,11 +5,12 @@ import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.locks.LockSupport;
 
 /** Does something over and over beside a test. Closing it waits for the last time, and reports a failure. */
-final class Repeating implements AutoCloseable {
+public final class Repeating implements AutoCloseable {
     private final CompletableFuture<Void> done;
     private volatile boolean closed;
 
-    Repeating(Duration pause, Runnable action) {
+    /** Starts at once, on a thread of its own. */
+    public Repeating(Duration pause, Runnable action) {
         done = CompletableFuture.runAsync(
                 () -> {
                     while (!closed) {

@@ -11,8 +11,9 @@ import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.CloseableIterable;
 
 /** Reads a catalog's tables with Iceberg's own reader. */
-record StoredRows(IcebergCatalog lake) {
-    List<Record> of(String table) {
+public record StoredRows(IcebergCatalog lake) {
+    /** All rows of the current snapshot. */
+    public List<Record> of(String table) {
         List<Record> rows = new ArrayList<>();
         try (CatalogConnection connection = lake.open();
                 CloseableIterable<Record> all =

@@ -3,20 +3,25 @@ package dev.tidewater.local;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.local.internal.Tether;
+import java.io.BufferedReader;
 import java.io.File;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.io.Writer;
 import java.lang.ProcessBuilder.Redirect;
 import java.net.URISyntaxException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.nio.file.StandardOpenOption;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.concurrent.CompletableFuture;
 import java.util.concurrent.TimeUnit;
 import java.util.function.BooleanSupplier;
+import java.util.function.Consumer;
 import java.util.stream.Stream;
 
 /**
@@ -39,8 +44,10 @@ public final class JavaProcess implements AutoCloseable {
     private final String mainClass;
     private final Process process;
     private final Path logFile;
+    private final CompletableFuture<Void> logged;
 
-    private JavaProcess(String mainClass, Process process, Path logFile) {
+    private JavaProcess(String mainClass, Process process, Path logFile, CompletableFuture<Void> logged) {
+        this.logged = logged;
         this.mainClass = mainClass;
         this.process = process;
         this.logFile = logFile;
@@ -84,6 +91,7 @@ public final class JavaProcess implements AutoCloseable {
         if (!endsWithin(timeout.toMillis())) {
             throw failure("still runs after " + timeout);
         }
+        logged.join();
         return process.exitValue();
     }
 
@@ -126,6 +134,21 @@ public final class JavaProcess implements AutoCloseable {
         signal("CONT");
     }
 
+    /** Makes the JVM print the stack of each thread to its log. */
+    public void dumpThreads() {
+        signal("QUIT");
+    }
+
+    /** Makes every write beyond this offset of any file fail, as on a full disk. Needs Linux's {@code prlimit}. */
+    public void limitFileSize(long bytes) {
+        setFileSizeLimit(Long.toString(bytes));
+    }
+
+    /** Undoes {@link #limitFileSize}. */
+    public void liftFileSizeLimit() {
+        setFileSizeLimit("unlimited");
+    }
+
     /** Sends SIGTERM, so that shutdown hooks run, and kills the process if it outlasts {@code grace}. */
     public void terminate(Duration grace) {
         process.destroy();
@@ -155,14 +178,21 @@ public final class JavaProcess implements AutoCloseable {
     }
 
     private void signal(String name) {
+        // The shell's own kill is there on systems that have no kill program.
+        control("SIG" + name, "sh", "-c", "kill -s " + name + " " + pid());
+    }
+
+    private void setFileSizeLimit(String limit) {
+        control("a limit", "prlimit", "--pid", Long.toString(pid()), "--fsize=" + limit + ":");
+    }
+
+    private void control(String what, String... command) {
         // The id of a process that has ended may be another's by now.
         if (!isAlive()) {
-            throw failure("has ended, and cannot take SIG" + name);
+            throw failure("ended with " + process.exitValue() + ", and cannot take " + what);
         }
-        // The shell's own kill is there on systems that have no kill program.
-        ProcessBuilder kill = new ProcessBuilder("sh", "-c", "kill -s " + name + " " + pid());
-        if (launch(kill).onExit().join().exitValue() != 0) {
-            throw failure("did not take SIG" + name);
+        if (launch(new ProcessBuilder(command)).onExit().join().exitValue() != 0) {
+            throw failure("did not take " + what);
         }
     }
 
@@ -230,17 +260,49 @@ public final class JavaProcess implements AutoCloseable {
 
         /** Starts the process on this JVM's Java, appending its standard output and error to {@code logFile}. */
         public JavaProcess start(Path logFile) {
+            Process process = launch(builder().redirectOutput(Redirect.appendTo(logFile.toFile())));
+            return new JavaProcess(mainClass, process, logFile, CompletableFuture.completedFuture(null));
+        }
+
+        /**
+         * The same, and tells a listener of each line. This JVM writes the log, so it goes on while the process
+         * {@linkplain JavaProcess#limitFileSize cannot write files}. The listener has heard all when {@link
+         * JavaProcess#await} returns.
+         */
+        public JavaProcess start(Path logFile, Consumer<String> listener) {
+            try {
+                Writer log = Files.newBufferedWriter(logFile, StandardOpenOption.CREATE, StandardOpenOption.APPEND);
+                Process process = launch(builder());
+                CompletableFuture<Void> logged = CompletableFuture.runAsync(
+                        () -> copy(process.inputReader(UTF_8), log, listener), body -> new Thread(body).start());
+                return new JavaProcess(mainClass, process, logFile, logged);
+            } catch (IOException e) {
+                throw new UncheckedIOException(e);
+            }
+        }
+
+        private static void copy(BufferedReader output, Writer log, Consumer<String> listener) {
+            try (output;
+                    log) {
+                for (String line = output.readLine(); line != null; line = output.readLine()) {
+                    log.append(line).append('\n').flush();
+                    listener.accept(line);
+                }
+            } catch (IOException killed) {
+                // Killing a process closes its streams.
+            }
+        }
+
+        private ProcessBuilder builder() {
             List<String> line = new ArrayList<>();
             line.add(Path.of(System.getProperty("java.home"), "bin", "java").toString());
             line.addAll(flags);
             line.addAll(List.of("-cp", classPath + File.pathSeparator + tetherLocation(), Tether.class.getName()));
             line.addAll(List.of(Long.toString(ProcessHandle.current().pid()), mainClass));
             line.addAll(arguments);
-            ProcessBuilder builder = new ProcessBuilder(line)
-                    .redirectErrorStream(true)
-                    .redirectOutput(Redirect.appendTo(logFile.toFile()));
+            ProcessBuilder builder = new ProcessBuilder(line).redirectErrorStream(true);
             builder.environment().putAll(environment);
-            return new JavaProcess(mainClass, launch(builder), logFile);
+            return builder;
         }
 
         private static Path tetherLocation() {

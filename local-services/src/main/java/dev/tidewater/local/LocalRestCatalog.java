@@ -28,6 +28,7 @@ public final class LocalRestCatalog implements AutoCloseable {
 
     private final @Nullable PolarisRules polaris;
     private final StorageServer server;
+    private final boolean ownsServer;
     private final FaultyProxy proxy;
 
     /** The requests that a fault can take. */
@@ -46,12 +47,19 @@ public final class LocalRestCatalog implements AutoCloseable {
     }
 
     private LocalRestCatalog(List<String> storage, @Nullable PolarisRules polaris) {
+        this(new StorageServer("RestCatalogMain", storage), true, polaris);
+    }
+
+    private LocalRestCatalog(StorageServer server, boolean ownsServer, @Nullable PolarisRules polaris) {
         this.polaris = polaris;
-        server = new StorageServer("RestCatalogMain", storage);
+        this.server = server;
+        this.ownsServer = ownsServer;
         try {
             proxy = new FaultyProxy(server.uri(), polaris == null ? FaultyProxy.Filter.NONE : polaris::apply);
         } catch (RuntimeException e) {
-            server.close();
+            if (ownsServer) {
+                server.close();
+            }
             throw e;
         }
     }
@@ -65,7 +73,15 @@ public final class LocalRestCatalog implements AutoCloseable {
     public static LocalRestCatalog startLikePolaris(LocalS3 s3) {
         String bucket = "warehouse-" + UUID.randomUUID();
         s3.createBucket(bucket);
-        return new LocalRestCatalog(List.of(s3.endpoint(), bucket), new PolarisRules(s3));
+        return new LocalRestCatalog(List.of(s3.endpoint(), bucket), new PolarisRules(s3, s3.endpoint()));
+    }
+
+    /**
+     * Another way in to the tables of a catalog that is like Polaris, with faults and tokens of its own. Its clients are
+     * sent to S3 at the given endpoint, such as a {@link FaultyLink}'s. Closing it leaves the server running.
+     */
+    public LocalRestCatalog anotherEntrance(String s3Endpoint) {
+        return new LocalRestCatalog(server, false, polaris().another(s3Endpoint));
     }
 
     /** What a client sets as {@code uri}. */
@@ -111,7 +127,9 @@ public final class LocalRestCatalog implements AutoCloseable {
     @Override
     public void close() {
         proxy.close();
-        server.close();
+        if (ownsServer) {
+            server.close();
+        }
     }
 
     private void inject(Request request, int status, Consumer<FaultyProxy.Delivery> delivery) {

@@ -49,6 +49,7 @@ public final class PolarisRules {
     private static final Pattern LOCATION = Pattern.compile("\"location\":\"([^\"]+)\"");
 
     private final LocalS3 s3;
+    private final String s3Endpoint;
     private final Tokens tokens = new Tokens();
     private final Set<String> vendedSecrets = ConcurrentHashMap.newKeySet();
     private final AtomicInteger keyRefreshes = new AtomicInteger();
@@ -59,8 +60,14 @@ public final class PolarisRules {
     private volatile boolean realmRequired;
     private volatile boolean refreshOffered = true;
 
-    PolarisRules(LocalS3 s3) {
+    PolarisRules(LocalS3 s3, String s3Endpoint) {
         this.s3 = s3;
+        this.s3Endpoint = s3Endpoint;
+    }
+
+    /** New rules, which know none of these tokens. */
+    PolarisRules another(String otherS3Endpoint) {
+        return new PolarisRules(s3, otherS3Endpoint);
     }
 
     /** Sets how long new tokens last, in whole seconds. At first it is an hour. */
@@ -205,6 +212,7 @@ public final class PolarisRules {
     private String vend(String refreshEndpoint) {
         Map<String, String> config =
                 new HashMap<>(s3.propertiesUntil(Instant.now().plus(keyLifetime)));
+        config.put("s3.endpoint", s3Endpoint);
         vendedSecrets.add(config.get("s3.secret-access-key"));
         vendedSecrets.add(config.get("s3.session-token"));
         if (refreshOffered) {
