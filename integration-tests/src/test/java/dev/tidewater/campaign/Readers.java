@@ -164,6 +164,8 @@ final class Readers {
                 for (int column = 1; column <= found.getMetaData().getColumnCount(); column++) {
                     row.put(found.getMetaData().getColumnName(column), found.getObject(column));
                 }
+                // A BOOL is a TINYINT.
+                row.computeIfPresent("paid", (column, flag) -> ((Number) flag).intValue() == 1);
                 rows.add(row);
             }
         }

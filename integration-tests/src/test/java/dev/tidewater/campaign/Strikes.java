@@ -27,7 +27,7 @@ record Strikes(
         Tally tally,
         Consumer<String> findings) {
     // A frozen process may hold a lock of SQLite or of the database, for which its successor has to wait.
-    private static final Duration LONGEST_FREEZE = Duration.ofSeconds(15);
+    private static final Duration LONGEST_FREEZE = Duration.ofSeconds(6);
     private static final String S3_WRITE = "^PUT /";
     private static final String S3_ANY = "^(PUT|GET|HEAD|POST|DELETE) /";
     private static final String SQL_COMMIT = "\\x03COMMIT";

@@ -4,6 +4,8 @@ import dev.tidewater.endtoend.EngineJvm;
 import dev.tidewater.local.Directories;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.lang.management.ManagementFactory;
+import java.lang.management.OperatingSystemMXBean;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,7 +20,7 @@ import java.util.regex.Pattern;
 /** Keeps one pipeline running: whenever it is waited for and has ended, the ending is judged and it is started again. */
 final class Supervisor implements AutoCloseable {
     /** A pipeline that does not get on for this long hangs. */
-    static final Duration DEADLINE = Duration.ofMinutes(5);
+    static final Duration DEADLINE = Duration.ofMinutes(2);
 
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(10);
     /** The endings that docs/guarantees.md gives for these faults. */
@@ -85,7 +87,7 @@ final class Supervisor implements AutoCloseable {
         }
     }
 
-    /** The time for which the broker is down does not count. */
+    /** The time for which the broker is down does not count, and on a crowded machine time passes more slowly. */
     boolean happensWithin(Duration limit, BooleanSupplier condition) {
         long left = limit.toNanos();
         while (left > 0) {
@@ -97,9 +99,14 @@ final class Supervisor implements AutoCloseable {
                 return true;
             }
             LockSupport.parkNanos(BETWEEN_LOOKS.toNanos());
-            left -= System.nanoTime() - start;
+            left -= (long) ((System.nanoTime() - start) / crowding());
         }
         return false;
+    }
+
+    private static double crowding() {
+        OperatingSystemMXBean system = ManagementFactory.getOperatingSystemMXBean();
+        return Math.max(1, system.getSystemLoadAverage() / Runtime.getRuntime().availableProcessors());
     }
 
     /** Counts the ending of a run that was not killed, or reports it if the docs do not foresee it. */
