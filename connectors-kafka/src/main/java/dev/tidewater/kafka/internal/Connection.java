@@ -1,5 +1,6 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.column.Allowance;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -63,6 +64,7 @@ public final class Connection implements Serializable {
 
     private final String servers;
     private final Map<String, String> properties;
+    private final int largestMessageAtOrigin = Allowance.RECORD_BYTES;
 
     private Connection(String servers, Map<String, String> properties) {
         this.servers = servers;
@@ -93,6 +95,11 @@ public final class Connection implements Serializable {
     Duration patience() {
         String millis = properties.get(API_TIMEOUT);
         return millis == null ? DEFAULT_PATIENCE : Duration.ofMillis(Long.parseLong(millis.trim()));
+    }
+
+    /** The limit in the JVM that built the pipeline, which may have a smaller heap than those that run its tasks. */
+    int largestMessageAtOrigin() {
+        return largestMessageAtOrigin;
     }
 
     IsolationLevel isolation() {

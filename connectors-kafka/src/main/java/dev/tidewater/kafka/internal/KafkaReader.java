@@ -2,6 +2,7 @@ package dev.tidewater.kafka.internal;
 
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
+import dev.tidewater.column.Allowance;
 import dev.tidewater.kafka.internal.fetch.Feed;
 import dev.tidewater.kafka.internal.fetch.Fetched;
 import dev.tidewater.kafka.internal.fetch.Fetcher;
@@ -31,13 +32,11 @@ public final class KafkaReader implements SplitReader {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
     /** How many times {@link Connection#patience()} a bounded range may stand still. */
     private static final int STALL_FACTOR = 4;
-    /** In bytes, once decompressed. */
-    private static final int LARGEST_MESSAGE =
-            (int) Math.max(16 << 20, Math.min(512 << 20, Runtime.getRuntime().maxMemory() / 32));
 
     private final Connection connection;
     private final boolean skipsLostOffsets;
     private final MessageHandler handler;
+    private final int largestMessage;
     private final Fetcher fetcher;
     private final Unpacker unpacker;
     private final Map<TopicPartition, Cursor> cursors = new HashMap<>();
@@ -51,16 +50,24 @@ public final class KafkaReader implements SplitReader {
 
     /** Takes whether a coordinator is there to learn from a message that has more than the known columns. */
     public KafkaReader(Connection connection, Decoding decoding, boolean canLearn, boolean skipsLostOffsets) {
-        this(connection, new Batches(decoding, canLearn), skipsLostOffsets);
+        // The coordinator could not learn from a message that is too large for its own heap.
+        this(
+                connection,
+                new Batches(decoding, canLearn),
+                skipsLostOffsets,
+                canLearn
+                        ? Math.min(connection.largestMessageAtOrigin(), Allowance.RECORD_BYTES)
+                        : Allowance.RECORD_BYTES);
     }
 
-    KafkaReader(Connection connection, MessageHandler handler, boolean skipsLostOffsets) {
+    KafkaReader(Connection connection, MessageHandler handler, boolean skipsLostOffsets, int largestMessage) {
         this.connection = connection;
         this.skipsLostOffsets = skipsLostOffsets;
         this.handler = handler;
+        this.largestMessage = largestMessage;
         try {
             ConsumerConfig config = connection.fetchConfig();
-            this.unpacker = new Unpacker(config.getBoolean(ConsumerConfig.CHECK_CRCS_CONFIG), LARGEST_MESSAGE);
+            this.unpacker = new Unpacker(config.getBoolean(ConsumerConfig.CHECK_CRCS_CONFIG), largestMessage);
             this.fetcher = new Fetcher(config, this::checkIdentity);
         } catch (KafkaException e) {
             throw Faults.ofSetUp(connection, e);
@@ -130,8 +137,8 @@ public final class KafkaReader implements SplitReader {
         boolean wanted = handler.handle(cursor.id, unpacker.next(), output);
         Unpacker.Oversized oversized = unpacker.oversized();
         if (oversized != null) {
-            String reason = "the message has " + oversized.bytes() + " bytes, and the limit is " + LARGEST_MESSAGE
-                    + ": a 32nd of the heap, from 16 to 512 MiB";
+            String reason = "the message has " + oversized.bytes() + " bytes, and " + (largestMessage >> 20)
+                    + " MiB is the limit in this heap. To raise it, raise -Xmx";
             output.reject(new BadRecordException(reason).at(cursor.id, oversized.offset()), null);
         }
         moveTo(cursor, wanted ? unpacker.reached() : cursor.end, output);

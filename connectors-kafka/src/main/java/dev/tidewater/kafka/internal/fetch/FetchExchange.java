@@ -3,6 +3,7 @@ package dev.tidewater.kafka.internal.fetch;
 import java.nio.ByteBuffer;
 import java.util.ArrayList;
 import java.util.HashMap;
+import java.util.HashSet;
 import java.util.List;
 import java.util.Locale;
 import java.util.Map;
@@ -37,7 +38,9 @@ final class FetchExchange {
     private final Links.Link link;
     private final Leaders leaders;
     private final short version;
+    // As they stood at the request, since a look-up may change the feeds before the answer comes.
     private final Map<Feed, Integer> epochsAsked = new HashMap<>();
+    private final Set<Feed> askedOfFollower = new HashSet<>();
 
     FetchExchange(List<Feed> feeds, Links.Link link, Leaders leaders) {
         this.feeds = feeds;
@@ -81,6 +84,9 @@ final class FetchExchange {
                             .setPartitionMaxBytes(partitionBytes));
             feed.isWaiting = true;
             epochsAsked.put(feed, feed.leaderEpoch);
+            if (feed.isOnFollower) {
+                askedOfFollower.add(feed);
+            }
         }
         return request;
     }
@@ -91,6 +97,7 @@ final class FetchExchange {
         if (error != Errors.NONE) {
             abandon();
             requirePassing(error, "its partitions");
+            feeds.forEach(feed -> feed.hinder(error.message()));
             return List.of();
         }
         Map<List<Object>, Feed> asked = new HashMap<>();
@@ -134,6 +141,7 @@ final class FetchExchange {
         if (error != Errors.NONE) {
             return refused(feed, error);
         }
+        feed.served();
         if (partition.divergingEpoch().epoch() != Feed.NO_EPOCH) {
             feed.isWaiting = true;
             return Fetched.without(feed, Fetched.Outcome.TRUNCATED);
@@ -171,13 +179,14 @@ final class FetchExchange {
         }
         if (error == Errors.OFFSET_OUT_OF_RANGE) {
             // A follower's log may be shorter than its leader's.
-            if (!feed.isOnFollower) {
+            if (!askedOfFollower.contains(feed)) {
                 feed.isWaiting = true;
                 return Fetched.without(feed, Fetched.Outcome.OUT_OF_RANGE);
             }
         } else {
             requirePassing(error, feed.partition + " at offset " + feed.offset);
         }
+        feed.hinder(error.message());
         feed.broker = null;
         return null;
     }

@@ -24,6 +24,8 @@ public final class Fetcher implements AutoCloseable {
     private static final int RESPONSES_PER_BROKER = 2;
     /** How soon the end of a pause is noticed. */
     private static final long LONGEST_WAIT_MILLIS = 50;
+    /** An exchange looks at every feed, and a response may have a small part for each. */
+    private static final long KEEP_UP_NANOS = 1_000_000;
 
     private final ConsumerConfig config;
     private final Links links;
@@ -31,6 +33,7 @@ public final class Fetcher implements AutoCloseable {
     // A broker fills its response in this order, so a feed that was served goes to the back.
     private final Set<Feed> feeds = new LinkedHashSet<>();
     private final Deque<Response> responses = new ArrayDeque<>();
+    private long keptUpNanos = System.nanoTime();
 
     /** Is told what the brokers know of a topic, before it is fetched and after every fault. It throws to refuse it. */
     public interface Guard {
@@ -72,7 +75,10 @@ public final class Fetcher implements AutoCloseable {
 
     /** Sends and receives what it can without waiting. The part that was lent stays valid. */
     public void keepUp() {
-        exchange(0);
+        if (System.nanoTime() - keptUpNanos > KEEP_UP_NANOS) {
+            exchange(0);
+            keptUpNanos = System.nanoTime();
+        }
     }
 
     @Override

@@ -7,6 +7,7 @@ import java.util.LinkedHashSet;
 import java.util.List;
 import java.util.Map;
 import java.util.Set;
+import java.util.concurrent.ThreadLocalRandom;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.ClientUtils;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
@@ -37,7 +38,7 @@ final class Leaders implements Links.Reply {
     private final Map<Integer, Address> brokers = new HashMap<>();
     private List<Feed> asked = List.of();
     private short version;
-    private int turn;
+    private int turn = ThreadLocalRandom.current().nextInt();
     private long answeredNanos = System.nanoTime();
 
     Leaders(Links links, List<Address> bootstrap, ConsumerConfig config, Fetcher.Guard guard) {
@@ -104,6 +105,8 @@ final class Leaders implements Links.Reply {
             Address leader = partition == null ? null : brokers.get(partition.leaderId());
             if (partition != null && leader != null) {
                 feed.follow(leader, version >= FIRST_VERSION_WITH_EPOCHS ? partition.leaderEpoch() : Feed.NO_EPOCH);
+            } else {
+                feed.hinder("it has no leader");
             }
             allLed &= feed.broker != null;
         }

@@ -22,6 +22,7 @@ import org.apache.kafka.common.message.ResponseHeaderData;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.network.ByteBufferSend;
 import org.apache.kafka.common.network.ChannelState;
+import org.apache.kafka.common.network.KafkaChannel;
 import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.NetworkSend;
 import org.apache.kafka.common.network.Selector;
@@ -38,6 +39,8 @@ final class Links implements AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(Links.class);
     /** SASL keeps the highest correlation ids for itself. */
     private static final int CORRELATION_MASK = Integer.MAX_VALUE >> 1;
+    /** A slow sink makes polls rare, and a handshake takes several, so time alone does not show that a broker is silent. */
+    private static final int FEWEST_POLLS = 32;
 
     private final ConsumerConfig config;
     private final Metrics metrics = new Metrics();
@@ -69,7 +72,6 @@ final class Links implements AutoCloseable {
         if (Thread.currentThread().isInterrupted()) {
             throw new InterruptException("interrupted while fetching");
         }
-        long start = System.nanoTime();
         try {
             selector.poll(millis);
         } catch (IOException e) {
@@ -77,8 +79,6 @@ final class Links implements AutoCloseable {
         } catch (OutOfMemoryError e) {
             throw new KafkaException("a response does not fit the heap: lower fetch.max.bytes, or raise -Xmx", e);
         }
-        // Only time spent here counts against a broker, since a slow sink keeps us from reading its answer.
-        long waited = System.nanoTime() - start;
         for (NetworkReceive receive : List.copyOf(selector.completedReceives())) {
             Objects.requireNonNull(links.get(receive.source())).receive(receive.payload());
         }
@@ -89,7 +89,7 @@ final class Links implements AutoCloseable {
             }
             Objects.requireNonNull(links.get(closed.getKey())).drop("the connection failed or was closed");
         }
-        links.values().forEach(link -> link.advance(waited));
+        links.values().forEach(Link::advance);
     }
 
     @Override
@@ -111,7 +111,10 @@ final class Links implements AutoCloseable {
         private boolean open;
         private @Nullable ApiVersionsResponseData versions;
         private @Nullable Request request;
-        private long waitedNanos;
+        private boolean broke;
+        private long heardNanos;
+        private int silentPolls;
+        private int bytesHeard;
         private int attempts;
         private boolean warned;
 
@@ -120,11 +123,13 @@ final class Links implements AutoCloseable {
             this.address = address;
         }
 
-        /** Begins to connect if need be, and returns whether it is connected or on its way. */
+        /** Begins to connect if need be, and returns whether it is connected or on its way. Each break gives a false. */
         boolean connect() {
-            if (!open && backoff.isOver()) {
+            if (broke) {
+                broke = false;
+            } else if (!open && backoff.isOver()) {
                 open = true;
-                waitedNanos = 0;
+                heard(0);
                 try {
                     InetAddress[] found = InetAddress.getAllByName(address.host());
                     selector.connect(
@@ -151,7 +156,7 @@ final class Links implements AutoCloseable {
         short version(ApiMessageType type, int oldest) {
             var offered = Objects.requireNonNull(versions).apiKeys().find(type.apiKey());
             if (offered == null || offered.maxVersion() < oldest) {
-                throw new UnsupportedVersionException("the broker at " + address + " is older than Kafka 1.0");
+                throw new UnsupportedVersionException("the broker at " + address + " is too old");
             }
             return (short) Math.min(offered.maxVersion(), type.highestSupportedVersion(false));
         }
@@ -167,7 +172,7 @@ final class Links implements AutoCloseable {
             ByteBuffer bytes = RequestUtils.serialize(header, type.requestHeaderVersion(version), body, version);
             selector.send(new NetworkSend(id, ByteBufferSend.sizePrefixed(bytes)));
             request = new Request(type, version, correlation, reply);
-            waitedNanos = 0;
+            heard(0);
         }
 
         /** Holds the next request back, as a broker that enforces a quota asks. */
@@ -189,21 +194,31 @@ final class Links implements AutoCloseable {
             asked.reply.arrived(body, () -> buffers.release(bytes));
         }
 
-        private void advance(long waited) {
+        private void advance() {
             if (!open || (isConnected() && request == null)) {
                 return;
             }
-            waitedNanos += waited;
+            KafkaChannel channel = selector.channel(id);
+            NetworkReceive arriving = channel == null ? null : channel.currentReceive();
+            if (arriving != null && arriving.bytesRead() > bytesHeard) {
+                heard(arriving.bytesRead());
+            }
             long limit = request == null
                     ? config.getLong(ConsumerConfig.SOCKET_CONNECTION_SETUP_TIMEOUT_MS_CONFIG)
                     : config.getInt(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG)
                             + (long) config.getInt(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG);
-            if (waitedNanos > TimeUnit.MILLISECONDS.toNanos(limit)) {
+            if (++silentPolls > FEWEST_POLLS && System.nanoTime() - heardNanos > TimeUnit.MILLISECONDS.toNanos(limit)) {
                 selector.close(id);
                 drop("it was silent for " + limit + " ms");
             } else if (request == null && selector.isChannelReady(id)) {
                 send(new ApiVersionsRequestData(), (short) 0, new Greeting());
             }
+        }
+
+        private void heard(int bytes) {
+            bytesHeard = bytes;
+            heardNanos = System.nanoTime();
+            silentPolls = 0;
         }
 
         private void drop(String why) {
@@ -214,6 +229,7 @@ final class Links implements AutoCloseable {
             }
             Request asked = request;
             open = false;
+            broke = true;
             versions = null;
             request = null;
             attempts++;

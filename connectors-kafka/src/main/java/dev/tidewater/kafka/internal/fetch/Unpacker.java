@@ -105,8 +105,7 @@ public final class Unpacker implements AutoCloseable {
     @Override
     public void close() {
         batches = ByteBuffer.allocate(0);
-        window.at = 0;
-        window.filled = 0;
+        window.clear();
         toDiscard = 0;
         try {
             closeInflow();

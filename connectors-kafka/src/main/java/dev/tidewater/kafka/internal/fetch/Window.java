@@ -5,6 +5,7 @@ import java.util.Arrays;
 /** Decompressed records: those before {@link #at} have been read, and those up to {@link #filled} have arrived. */
 final class Window {
     private static final int FIRST_CAPACITY = 128 << 10;
+    private static final int LARGEST_KEPT = 16 << 20;
 
     byte[] bytes;
     int at;
@@ -28,6 +29,15 @@ final class Window {
     void makeRoom(int more) {
         if (bytes.length - filled < more) {
             bytes = Arrays.copyOf(bytes, Math.max(Math.addExact(filled, more), bytes.length + bytes.length / 2));
+        }
+    }
+
+    /** Empties it, and gives up an array that one large message needed. */
+    void clear() {
+        at = 0;
+        filled = 0;
+        if (bytes.length > LARGEST_KEPT) {
+            bytes = new byte[FIRST_CAPACITY];
         }
     }
 
