@@ -117,9 +117,10 @@ public final class Benchmarks {
             Cost cost = outcome.cost();
             results.add(session, entry, cost, outcome.writtenBytes());
             System.out.printf(Locale.ROOT,
-                    "%-17s %-15s %7.2f s wall %7.2f s CPU %6.0f MB resident %7.1f MB written (+%.1f s to prepare and check)%n",
+                    "%-17s %-15s %7.2f s wall %7.2f s CPU %6.0f MB resident %7.1f MB written (+%.1f s to prepare and check)%s%n",
                     race.name(), entry.contender(), cost.wallSeconds(), cost.cpuSeconds(), cost.peakResidentBytes() / 1e6,
-                    outcome.writtenBytes() / 1e6, (System.nanoTime() - start) / 1e9 - cost.wallSeconds());
+                    outcome.writtenBytes() / 1e6, (System.nanoTime() - start) / 1e9 - cost.wallSeconds(),
+ entry.work().toString().equals(race.ours().work().toString()) ? "" : " for comparison: " + entry.work());
         } catch (Exception failure) {
             failures.add(entry.contender() + " in " + race.name());
             failure.printStackTrace(System.out);

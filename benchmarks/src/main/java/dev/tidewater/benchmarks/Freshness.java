@@ -39,11 +39,11 @@ final class Freshness {
     private static final Duration START_LIMIT = Duration.ofMinutes(2);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
-    private static final int BATCHES_A_SECOND = 500;
-    private static final int LARGEST_BATCH = 2000;
+    private static final int BATCHES_A_SECOND = 100;
+    private static final int LARGEST_BATCH = 4000;
 
-    /** Enough that a partition repeats no message within about a second, so within one file. */
-    private static final int DISTINCT_BATCHES = BATCHES_A_SECOND / Inputs.PARTS;
+    /** Enough that a partition repeats no message within a commit. */
+    private static final int DISTINCT_BATCHES = 2 * BATCHES_A_SECOND / Inputs.PARTS;
 
     private final Runner runner;
     private final LocalKafka kafka;
@@ -105,8 +105,8 @@ final class Freshness {
             Delays delays = Delays.of(sent, warmUpBatches, batchMessages, sightings, lastLook);
             double achieved = (batches - warmUpBatches) * 1e9 * batchMessages / (producing.get() - sent[warmUpBatches]);
             boolean misses = contender.isOurs() && !(delays.keepsUp() && delays.percentile(99) < TARGET_P99_SECONDS);
-            return String.format(Locale.ROOT, "%.0f messages a second, of %d asked for; %d snapshots; %s%s",
-                    achieved, rate, sightings.size(), delays, misses ? "; MISS of a p99 under " + TARGET_P99_SECONDS + " s" : "");
+            return String.format(Locale.ROOT, "%.0f messages a second, of %d asked for%s; %d snapshots; %s%s",
+                    achieved, rate, achieved < 0.95 * rate ? " (THE PRODUCER FELL BEHIND)" : "", sightings.size(), delays, misses ? "; MISS of a p99 under " + TARGET_P99_SECONDS + " s" : "");
         } finally {
             topic.delete();
         }
