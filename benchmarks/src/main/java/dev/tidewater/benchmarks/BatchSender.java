@@ -52,7 +52,8 @@ final class BatchSender implements AutoCloseable {
     /** Waits until the broker has stored all but so many batches. */
     void awaitAnswers(int leaving) throws IOException {
         for (; unanswered > leaving; unanswered--) {
-            // The error follows the correlation id, a count of topics, the topic, a count of partitions and the partition.
+            // The error follows the correlation id, a count of topics, the topic, a count of partitions and the
+            // partition.
             short error = read(read(Integer.BYTES).getInt(0)).getShort(4 * Integer.BYTES + Short.BYTES + topic.length);
             if (error != 0) {
                 throw new IOException("The broker refused a batch, with error " + error);

@@ -58,8 +58,10 @@ public final class Benchmarks {
     }
 
     private void describe(Race race) {
-        List<Contender> contenders = options.entriesOf(race).stream().map(Entry::contender).toList();
-        System.out.printf("%-11s %-17s %-64s %s%n", race.group(), race.name(), race.ours().work(), contenders);
+        List<Contender> contenders =
+                options.entriesOf(race).stream().map(Entry::contender).toList();
+        System.out.printf(
+                "%-11s %-17s %-64s %s%n", race.group(), race.name(), race.ours().work(), contenders);
     }
 
     private void runWithBroker() throws Exception {
@@ -68,7 +70,9 @@ public final class Benchmarks {
         Directories.delete(scratch);
         Files.createDirectories(scratch);
         Path data = Objects.requireNonNullElse(options.data(), scratch.resolve("kafka"));
-        System.out.printf("%d cores, Java %s. Each output is checked before its result is shown.%n", Workload.PARALLELISM, Runtime.version());
+        System.out.printf(
+                "%d cores, Java %s. Each output is checked before its result is shown.%n",
+                Workload.PARALLELISM, Runtime.version());
         try (LocalKafka kafka = LocalKafka.options()
                         .forThroughput()
                         // Or the system would still be writing out one contender's deleted topic while the next one
@@ -100,7 +104,9 @@ public final class Benchmarks {
     private void race(Runner runner) {
         Set<String> taken = new HashSet<>();
         for (Race race : options.races()) {
-            List<Entry> entries = options.entriesOf(race).stream().filter(entry -> taken.add(entry.key())).toList();
+            List<Entry> entries = options.entriesOf(race).stream()
+                    .filter(entry -> taken.add(entry.key()))
+                    .toList();
             for (int round = 0; round < options.rounds(); round++) {
                 entries.forEach(entry -> time(runner, race, entry));
             }
@@ -116,11 +122,19 @@ public final class Benchmarks {
             Runner.Outcome outcome = runner.run(entry);
             Cost cost = outcome.cost();
             results.add(session, entry, cost, outcome.writtenBytes());
-            System.out.printf(Locale.ROOT,
+            System.out.printf(
+                    Locale.ROOT,
                     "%-17s %-15s %7.2f s wall %7.2f s CPU %6.0f MB resident %7.1f MB written (+%.1f s to prepare and check)%s%n",
-                    race.name(), entry.contender(), cost.wallSeconds(), cost.cpuSeconds(), cost.peakResidentBytes() / 1e6,
-                    outcome.writtenBytes() / 1e6, (System.nanoTime() - start) / 1e9 - cost.wallSeconds(),
- entry.work().toString().equals(race.ours().work().toString()) ? "" : " for comparison: " + entry.work());
+                    race.name(),
+                    entry.contender(),
+                    cost.wallSeconds(),
+                    cost.cpuSeconds(),
+                    cost.peakResidentBytes() / 1e6,
+                    outcome.writtenBytes() / 1e6,
+                    (System.nanoTime() - start) / 1e9 - cost.wallSeconds(),
+                    entry.work().toString().equals(race.ours().work().toString())
+                            ? ""
+                            : " for comparison: " + entry.work());
         } catch (Exception failure) {
             failures.add(entry.contender() + " in " + race.name());
             failure.printStackTrace(System.out);
@@ -140,7 +154,8 @@ public final class Benchmarks {
             }
             Results.Time top = results.latest(main).orElseThrow();
             rate = Math.round(main.work().messages() / top.seconds() / 2);
-            System.out.printf("The top rate is %d a second: the race main at %s, start-up included.%n", 2 * rate, top.session());
+            System.out.printf(
+                    "The top rate is %d a second: the race main at %s, start-up included.%n", 2 * rate, top.session());
         }
         Freshness freshness = new Freshness(runner, kafka, main.work().shape(), rate, options.seconds());
         for (Contender contender : List.of(Contender.TIDEWATER, Contender.FLINK)) {

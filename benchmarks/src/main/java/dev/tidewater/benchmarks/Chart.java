@@ -37,8 +37,16 @@ final class Chart {
             throw new IllegalArgumentException("The results hold no race at this scale, so there is nothing to draw");
         }
         Chart chart = new Chart();
-        chart.panel(format("Kafka to Iceberg, %,d JSON messages: wall time of the whole process", main.ours().work().messages()), times, "%.1f s");
-        chart.panel("Times as fast as the best peer, worst first. A line marks the target; orange misses it", ratios, "%.2fx");
+        chart.panel(
+                format(
+                        "Kafka to Iceberg, %,d JSON messages: wall time of the whole process",
+                        main.ours().work().messages()),
+                times,
+                "%.1f s");
+        chart.panel(
+                "Times as fast as the best peer, worst first. A line marks the target; orange misses it",
+                ratios,
+                "%.2fx");
         return format("""
                 <svg xmlns="http://www.w3.org/2000/svg" width="%1$d" height="%2$d" viewBox="0 0 %1$d %2$d" role="img">
                 <title>Tidewater against its peers</title>
@@ -54,7 +62,11 @@ final class Chart {
     }
 
     private static Bar barOf(Standing standing) {
-        return new Bar(standing.race().name() + " vs " + standing.rivalName(), standing.ratio(), standing.misses() ? "miss" : "ours", standing.goal().target());
+        return new Bar(
+                standing.race().name() + " vs " + standing.rivalName(),
+                standing.ratio(),
+                standing.misses() ? "miss" : "ours",
+                standing.goal().target());
     }
 
     private void panel(String title, List<Bar> bars, String valueFormat) {
@@ -64,11 +76,17 @@ final class Chart {
         double unit = LONGEST_BAR / largest;
         for (Bar bar : bars) {
             body.append(format("<text x=\"%d\" y=\"%d\" text-anchor=\"end\">%s</text>", LEFT - 8, y + 11, bar.label));
-            body.append(format("<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"13\"/>", bar.style, LEFT, y, bar.value * unit));
+            body.append(format(
+                    "<rect class=\"%s\" x=\"%d\" y=\"%d\" width=\"%.1f\" height=\"13\"/>",
+                    bar.style, LEFT, y, bar.value * unit));
             if (!Double.isNaN(bar.mark)) {
-                body.append(format("<line x1=\"%1$.1f\" x2=\"%1$.1f\" y1=\"%2$d\" y2=\"%3$d\"/>", LEFT + bar.mark * unit, y - 2, y + 15));
+                body.append(format(
+                        "<line x1=\"%1$.1f\" x2=\"%1$.1f\" y1=\"%2$d\" y2=\"%3$d\"/>",
+                        LEFT + bar.mark * unit, y - 2, y + 15));
             }
-            body.append(format("<text x=\"%.1f\" y=\"%d\">%s</text>\n", LEFT + reach(bar) * unit + 6, y + 11, format(valueFormat, bar.value)));
+            body.append(format(
+                    "<text x=\"%.1f\" y=\"%d\">%s</text>\n",
+                    LEFT + reach(bar) * unit + 6, y + 11, format(valueFormat, bar.value)));
             y += ROW;
         }
     }

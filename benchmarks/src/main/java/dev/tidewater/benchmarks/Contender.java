@@ -1,13 +1,12 @@
 package dev.tidewater.benchmarks;
 
-import java.util.stream.Stream;
-import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.local.JavaProcess;
 import java.io.File;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
+import java.util.stream.Stream;
 
 /**
  * A program that takes a {@link Workload}.

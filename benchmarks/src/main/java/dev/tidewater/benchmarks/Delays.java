@@ -23,7 +23,9 @@ record Delays(List<Double> seconds, int unread) {
         for (int batch = firstMeasured; batch < sentNanos.length; batch++) {
             int part = batch % Inputs.PARTS;
             long needed = (batch / Inputs.PARTS + 1L) * batchMessages;
-            var readable = sightings.stream().filter(seen -> seen.messages.get(part) >= needed).findFirst();
+            var readable = sightings.stream()
+                    .filter(seen -> seen.messages.get(part) >= needed)
+                    .findFirst();
             unread += readable.isEmpty() ? 1 : 0;
             seconds[batch - firstMeasured] = (readable.map(Sighting::nanos).orElse(lastLook) - sentNanos[batch]) / 1e9;
         }
@@ -40,16 +42,24 @@ record Delays(List<Double> seconds, int unread) {
 
     @Override
     public String toString() {
-        String figures = String.format(Locale.ROOT, "p50 %.2f s, p99 %.2f s, max %.2f s", percentile(50), percentile(99), percentile(100));
+        String figures = String.format(
+                Locale.ROOT, "p50 %.2f s, p99 %.2f s, max %.2f s", percentile(50), percentile(99), percentile(100));
         if (unread > 0) {
-            return String.format(Locale.ROOT, "CANNOT KEEP UP: %.0f%% were unreadable at the end, so these are lower bounds: %s", 100.0 * unread / seconds.size(), figures);
+            return String.format(
+                    Locale.ROOT,
+                    "CANNOT KEEP UP: %.0f%% were unreadable at the end, so these are lower bounds: %s",
+                    100.0 * unread / seconds.size(),
+                    figures);
         }
-        return keepsUp() ? figures : String.format(Locale.ROOT, "CANNOT KEEP UP: the delay grew by %.1f s: %s", growth(), figures);
+        return keepsUp()
+                ? figures
+                : String.format(Locale.ROOT, "CANNOT KEEP UP: the delay grew by %.1f s: %s", growth(), figures);
     }
 
     private double growth() {
         int quarter = Math.max(1, seconds.size() / 4);
-        return percentile(seconds.subList(seconds.size() - quarter, seconds.size()), 50) - percentile(seconds.subList(0, quarter), 50);
+        return percentile(seconds.subList(seconds.size() - quarter, seconds.size()), 50)
+                - percentile(seconds.subList(0, quarter), 50);
     }
 
     private static double percentile(List<Double> values, int percent) {

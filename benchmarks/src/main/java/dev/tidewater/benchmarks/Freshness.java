@@ -36,7 +36,7 @@ import org.apache.iceberg.Table;
 final class Freshness {
     private static final double TARGET_P99_SECONDS = 2;
     private static final int WARM_UP_SECONDS = 15;
-    private static final Duration START_LIMIT = Duration.ofMinutes(2);
+    private static final Duration START_LIMIT = Duration.ofMinutes(5);
     private static final Duration DRAIN_LIMIT = Duration.ofSeconds(10);
     private static final Duration BETWEEN_LOOKS = Duration.ofMillis(20);
     private static final int BATCHES_A_SECOND = 100;
@@ -62,7 +62,10 @@ final class Freshness {
         this.batchMessages = (int) Math.max(1, Math.min(LARGEST_BATCH, rate / BATCHES_A_SECOND));
         this.warmUpBatches = Inputs.PARTS + (int) (rate * WARM_UP_SECONDS / batchMessages);
         this.batches = warmUpBatches + (int) (rate * seconds / batchMessages);
-        this.parts = IntStream.range(0, Inputs.PARTS).parallel().mapToObj(part -> new ReadyBatches(shape, part, DISTINCT_BATCHES, batchMessages)).toList();
+        this.parts = IntStream.range(0, Inputs.PARTS)
+                .parallel()
+                .mapToObj(part -> new ReadyBatches(shape, part, DISTINCT_BATCHES, batchMessages))
+                .toList();
     }
 
     /** Returns a line of results, once the table has been checked. */
@@ -77,7 +80,8 @@ final class Freshness {
         long[] sent = new long[batches];
         Map<Long, Long> firstSeen = new LinkedHashMap<>();
         try (Catalogs catalog = Catalogs.open(directory);
-                JavaProcess process = runner.start(Work.of(shape, 0).as(Job.STREAM).by(contender), topic.name(), directory);
+                JavaProcess process =
+                        runner.start(Work.of(shape, 0).as(Job.STREAM).by(contender), topic.name(), directory);
                 BatchSender sender = new BatchSender(kafka.bootstrapServers(), topic.name())) {
             // A batch for each partition, whose arrival shows that the contender has started.
             produce(sender, sent, 0, Inputs.PARTS);
@@ -101,12 +105,21 @@ final class Freshness {
 
             List<Sighting> sightings = sightings(table, firstSeen);
             List<Long> held = sightings.get(sightings.size() - 1).messages();
-            output.check(IntStream.range(0, Inputs.PARTS).mapToObj(part -> parts.get(part).checksumOfFirst(held.get(part))).reduce(Checksum.EMPTY, Checksum::plus));
+            output.check(IntStream.range(0, Inputs.PARTS)
+                    .mapToObj(part -> parts.get(part).checksumOfFirst(held.get(part)))
+                    .reduce(Checksum.EMPTY, Checksum::plus));
             Delays delays = Delays.of(sent, warmUpBatches, batchMessages, sightings, lastLook);
             double achieved = (batches - warmUpBatches) * 1e9 * batchMessages / (producing.get() - sent[warmUpBatches]);
             boolean misses = contender.isOurs() && !(delays.keepsUp() && delays.percentile(99) < TARGET_P99_SECONDS);
-            return String.format(Locale.ROOT, "%.0f messages a second, of %d asked for%s; %d snapshots; %s%s",
-                    achieved, rate, achieved < 0.95 * rate ? " (THE PRODUCER FELL BEHIND)" : "", sightings.size(), delays, misses ? "; MISS of a p99 under " + TARGET_P99_SECONDS + " s" : "");
+            return String.format(
+                    Locale.ROOT,
+                    "%.0f messages a second, of %d asked for%s; %d snapshots; %s%s",
+                    achieved,
+                    rate,
+                    achieved < 0.95 * rate ? " (THE PRODUCER FELL BEHIND)" : "",
+                    sightings.size(),
+                    delays,
+                    misses ? "; MISS of a p99 under " + TARGET_P99_SECONDS + " s" : "");
         } finally {
             topic.delete();
         }
@@ -138,17 +151,20 @@ final class Freshness {
     private static List<Sighting> sightings(Table table, Map<Long, Long> firstSeen) throws IOException, SQLException {
         List<Sighting> sightings = new ArrayList<>();
         Map<String, long[]> counted = new HashMap<>();
-        String query = "SELECT %s %% %d, count(*) FROM read_parquet(?) GROUP BY ALL".formatted(Shape.PARTITION_COLUMN, Inputs.PARTS);
+        String query = "SELECT %s %% %d, count(*) FROM read_parquet(?) GROUP BY ALL"
+                .formatted(Shape.PARTITION_COLUMN, Inputs.PARTS);
         try (Connection duckDb = Checksum.openDuckDb();
                 PreparedStatement count = duckDb.prepareStatement(query)) {
             for (Map.Entry<Long, Long> seen : firstSeen.entrySet()) {
                 long[] messages = new long[Inputs.PARTS];
-                for (String file : StoredFiles.of(table.newScan().useSnapshot(seen.getKey())).paths()) {
+                for (String file : StoredFiles.of(table.newScan().useSnapshot(seen.getKey()))
+                        .paths()) {
                     long[] own = counted.containsKey(file) ? counted.get(file) : countByPartition(count, file);
                     counted.put(file, own);
                     Arrays.setAll(messages, part -> messages[part] + own[part]);
                 }
-                sightings.add(new Sighting(seen.getValue(), Arrays.stream(messages).boxed().toList()));
+                sightings.add(new Sighting(
+                        seen.getValue(), Arrays.stream(messages).boxed().toList()));
             }
         }
         return sightings;

@@ -62,7 +62,9 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
 
     /** Making it also leaves the receipt of {@link #filteredTopic()}, which saves a second pass. */
     Input topic() throws Exception {
-        List<Messages> parts = IntStream.range(0, PARTS).mapToObj(part -> new Messages(shape, part)).toList();
+        List<Messages> parts = IntStream.range(0, PARTS)
+                .mapToObj(part -> new Messages(shape, part))
+                .toList();
         Input topic = topic(name(), part -> new Part(offset -> parts.get(part).next(), parts.get(part)::checksum));
         Checksum kept = sumOfParts(part -> parts.get(part).checksumOfKept());
         if (kept.rows() > 0) {
@@ -172,7 +174,8 @@ record Inputs(LocalKafka kafka, Path directory, Shape shape, long messages) {
 
     private static void readOnce(Path folder, String suffix) throws IOException {
         try (Stream<Path> paths = Files.walk(folder)) {
-            for (Path file : paths.filter(path -> path.toString().endsWith(suffix) && Files.isRegularFile(path)).toList()) {
+            for (Path file : paths.filter(path -> path.toString().endsWith(suffix) && Files.isRegularFile(path))
+                    .toList()) {
                 Files.copy(file, OutputStream.nullOutputStream());
             }
         }

@@ -35,8 +35,7 @@ record Options(
         FRESHNESS
     }
 
-    static final String USAGE =
-            """
+    static final String USAGE = """
             Usage: benchmarks/run [--build] COMMAND [options]
 
               RACES             run and rank these races and groups, such as: all, or main,shapes,upsert
@@ -107,8 +106,14 @@ record Options(
         List<Race> all = Races.all(scale);
         List<Race> races = new ArrayList<>(select(all, split(chosen)));
         races.removeAll(select(all, skipped));
-        requireKnown("contender", only, all.stream().flatMap(Race::allEntries).map(entry -> entry.contender().name()));
-        Options options = new Options(command, all.get(0), races, only, rounds, rate, seconds, extraFlags, data, results, chart);
+        requireKnown(
+                "contender",
+                only,
+                all.stream()
+                        .flatMap(Race::allEntries)
+                        .map(entry -> entry.contender().name()));
+        Options options =
+                new Options(command, all.get(0), races, only, rounds, rate, seconds, extraFlags, data, results, chart);
         if (races.stream().allMatch(race -> options.entriesOf(race).isEmpty())) {
             throw new IllegalArgumentException("Nothing is left to run of " + chosen);
         }
@@ -116,16 +121,22 @@ record Options(
     }
 
     List<Entry> entriesOf(Race race) {
-        return (only.isEmpty() ? race.usualEntries() : race.allEntries()).filter(entry -> runs(entry.contender())).toList();
+        return (only.isEmpty() ? race.usualEntries() : race.allEntries())
+                .filter(entry -> runs(entry.contender()))
+                .toList();
     }
 
     boolean runs(Contender contender) {
-        return only.isEmpty() || only.contains(contender.name()) || (contender.isOurs() && only.contains(Contender.TIDEWATER.name()));
+        return only.isEmpty()
+                || only.contains(contender.name())
+                || (contender.isOurs() && only.contains(Contender.TIDEWATER.name()));
     }
 
     private static List<Race> select(List<Race> all, List<String> names) {
         requireKnown("race", names, all.stream().flatMap(Options::namesOf));
-        return all.stream().filter(race -> namesOf(race).anyMatch(names::contains)).toList();
+        return all.stream()
+                .filter(race -> namesOf(race).anyMatch(names::contains))
+                .toList();
     }
 
     private static Stream<String> namesOf(Race race) {

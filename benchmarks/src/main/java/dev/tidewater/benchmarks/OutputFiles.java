@@ -27,9 +27,14 @@ record OutputFiles(OutputTable model) implements Destination {
     @Override
     public long check(Checksum expected) throws IOException, SQLException {
         try (Stream<Path> listed = Files.list(Path.of(address()))) {
-            List<String> files = listed.map(Path::toString).filter(name -> name.endsWith(".parquet")).toList();
-            Destination.require("of files in " + address(), "contents", expected, Checksum.ofParquet(model.schema(), files));
-            return files.stream().mapToLong(name -> Path.of(name).toFile().length()).sum();
+            List<String> files = listed.map(Path::toString)
+                    .filter(name -> name.endsWith(".parquet"))
+                    .toList();
+            Destination.require(
+                    "of files in " + address(), "contents", expected, Checksum.ofParquet(model.schema(), files));
+            return files.stream()
+                    .mapToLong(name -> Path.of(name).toFile().length())
+                    .sum();
         }
     }
 }

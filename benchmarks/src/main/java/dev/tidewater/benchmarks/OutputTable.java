@@ -1,29 +1,29 @@
 package dev.tidewater.benchmarks;
 
-import dev.tidewater.benchmarks.contender.Steps;
-import dev.tidewater.benchmarks.contender.Workload;
-import java.io.InputStream;
-import java.nio.file.Files;
-import java.util.ArrayList;
-import java.util.HashMap;
-import java.util.UUID;
-import org.apache.iceberg.DataFile;
-import org.apache.iceberg.types.Types;
-import org.apache.iceberg.types.Types.NestedField;
 import static dev.tidewater.benchmarks.Destination.require;
 
 import dev.tidewater.benchmarks.contender.Catalogs;
+import dev.tidewater.benchmarks.contender.Steps;
+import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Shape;
 import java.io.IOException;
+import java.io.InputStream;
+import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.SQLException;
+import java.util.ArrayList;
+import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.UUID;
+import org.apache.iceberg.DataFile;
 import org.apache.iceberg.PartitionSpec;
 import org.apache.iceberg.Schema;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.TableProperties;
+import org.apache.iceberg.types.Types;
+import org.apache.iceberg.types.Types.NestedField;
 
 /** The Iceberg table of one run, in a catalog of its own. The schema is that of the rows before the steps. */
 record OutputTable(Path directory, Schema schema, Steps steps, Partitioning partitioning) implements Destination {
@@ -54,11 +54,17 @@ record OutputTable(Path directory, Schema schema, Steps steps, Partitioning part
         try (Catalogs catalog = Catalogs.open(directory)) {
             Table table = catalog.loadTable(Catalogs.TABLE);
             require(table.location(), "columns", Shape.columnsOf(stored()), Shape.columnsOf(table.schema()));
-            require(table.location(), "partitioning", transforms(partitioning.spec(stored())), transforms(table.spec()));
+            require(
+                    table.location(),
+                    "partitioning",
+                    transforms(partitioning.spec(stored())),
+                    transforms(table.spec()));
             StoredFiles files = StoredFiles.of(table);
             Map<String, List<String>> byCondition = new HashMap<>();
             for (DataFile file : files.files()) {
-                byCondition.computeIfAbsent(conditionOf(file), condition -> new ArrayList<>()).add(localPath(table, file));
+                byCondition
+                        .computeIfAbsent(conditionOf(file), condition -> new ArrayList<>())
+                        .add(localPath(table, file));
             }
             Checksum found = Checksum.EMPTY;
             for (Map.Entry<String, List<String>> group : byCondition.entrySet()) {

@@ -30,7 +30,10 @@ enum Partitioning {
         return switch (this) {
             case NONE -> PartitionSpec.unpartitioned();
             case DAYS -> PartitionSpec.builderFor(schema).day(Shape.TIME_COLUMN).build();
-            default -> PartitionSpec.builderFor(schema).bucket(Shape.PARTITION_COLUMN, buckets).build();
+            default ->
+                PartitionSpec.builderFor(schema)
+                        .bucket(Shape.PARTITION_COLUMN, buckets)
+                        .build();
         };
     }
 }

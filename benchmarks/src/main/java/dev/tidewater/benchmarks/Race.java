@@ -27,7 +27,11 @@ record Race(String group, String name, Entry ours, List<Goal> goals) {
         }
 
         Goal orOnRequest(Contender... others) {
-            return new Goal(kind, target, usual, Stream.of(others).map(usual.get(0).work()::by).toList());
+            return new Goal(
+                    kind,
+                    target,
+                    usual,
+                    Stream.of(others).map(usual.get(0).work()::by).toList());
         }
     }
 

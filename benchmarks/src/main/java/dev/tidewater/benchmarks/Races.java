@@ -63,7 +63,9 @@ final class Races {
 
     private void mainJob() {
         group = "main";
-        add("main", main,
+        add(
+                "main",
+                main,
                 faster(5, main.by(FLINK)).orOnRequest(SPARK, CONNECT),
                 faster(3, main.by(LOOP)),
                 longer(1.6, main.by(FETCH)));
@@ -97,7 +99,9 @@ final class Races {
         add("lambda", main.with(Steps.LAMBDA), longer(1.5, main.by(TIDEWATER)));
         againstEngines("buckets-30", week.into(Partitioning.BUCKETS_30));
         // With a thousand open files, the peers would spend much of their time collecting a smaller heap.
-        againstEngines("buckets-1000", work("events", 2_000_000).into(Partitioning.BUCKETS_1000).inHeap("12g"));
+        againstEngines(
+                "buckets-1000",
+                work("events", 2_000_000).into(Partitioning.BUCKETS_1000).inHeap("12g"));
     }
 
     private void shapes() {
@@ -125,7 +129,11 @@ final class Races {
         againstEngines("avro", avro);
         add("registry", medium.as(Job.REGISTRY_TO_ICEBERG), longer(NO_TARGET, avro.by(TIDEWATER)));
         Work protobuf = medium.as(Job.PROTOBUF_TO_ICEBERG);
-        add("protobuf", protobuf, faster(TARGET, protobuf.by(FLINK)), new Goal(Kind.FASTER, NO_TARGET, List.of(), List.of(protobuf.by(LOOP))));
+        add(
+                "protobuf",
+                protobuf,
+                faster(TARGET, protobuf.by(FLINK)),
+                new Goal(Kind.FASTER, NO_TARGET, List.of(), List.of(protobuf.by(LOOP))));
         add("debezium", upsert().as(Job.DEBEZIUM), longer(NO_TARGET, upsert().by(TIDEWATER)));
         add("inferred-json", medium.as(Job.INFERRED_JSON), longer(NO_TARGET, medium.by(TIDEWATER)));
         add("dead-letters", medium.as(Job.DEAD_LETTERS), longer(NO_TARGET, medium.by(TIDEWATER)));
@@ -150,7 +158,9 @@ final class Races {
         againstEngines("text-to-kafka", medium.as(Job.KAFKA_TO_KAFKA));
         againstSpark("to-files", events.as(Job.KAFKA_TO_FILES));
         Work load = work("compact", 2_000_000).as(Job.ICEBERG_TO_SINGLESTORE);
-        add("to-singlestore", load,
+        add(
+                "to-singlestore",
+                load,
                 faster(TARGET, load.by(SPARK)),
                 longer(NO_TARGET, load.as(Job.FILES_TO_SINGLESTORE).by(LOAD)).orOnRequest(PARALLEL_LOAD));
     }

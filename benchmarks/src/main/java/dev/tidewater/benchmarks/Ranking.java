@@ -36,12 +36,17 @@ record Ranking(List<Standing> standings) {
             Optional<Time> ours = results.latest(race.ours());
             for (Goal goal : race.goals()) {
                 ours.flatMap(time -> goal.rivals()
-                                .flatMap(rival -> results.latest(rival).map(theirs -> new Standing(race, goal, time, rival, theirs)).stream())
+                                .flatMap(
+                                        rival -> results
+                                                .latest(rival)
+                                                .map(theirs -> new Standing(race, goal, time, rival, theirs))
+                                                .stream())
                                 .min(Comparator.comparingDouble(standing -> standing.theirs.seconds())))
                         .ifPresent(standings::add);
             }
         }
-        standings.sort(Comparator.comparing((Standing standing) -> standing.goal.kind()).thenComparingDouble(Standing::merit));
+        standings.sort(Comparator.comparing((Standing standing) -> standing.goal.kind())
+                .thenComparingDouble(Standing::merit));
         return new Ranking(standings);
     }
 
@@ -70,6 +75,7 @@ record Ranking(List<Standing> standings) {
     }
 
     private static String seconds(Time time, String session) {
-        return String.format(Locale.ROOT, "%.2f%s", time.seconds(), time.session().equals(session) ? " " : "*");
+        return String.format(
+                Locale.ROOT, "%.2f%s", time.seconds(), time.session().equals(session) ? " " : "*");
     }
 }

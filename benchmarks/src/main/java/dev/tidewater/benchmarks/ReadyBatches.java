@@ -29,7 +29,8 @@ final class ReadyBatches {
                 records[i] = new SimpleRecord(System.currentTimeMillis(), messages.nextOfPart(part, Inputs.PARTS));
                 hashSums[batch * batchMessages + i + 1] = messages.checksum().hashSum();
             }
-            batches.add(MemoryRecords.withRecords(Compression.lz4().build(), records).buffer());
+            batches.add(MemoryRecords.withRecords(Compression.lz4().build(), records)
+                    .buffer());
         }
     }
 

@@ -43,8 +43,15 @@ final class Results {
     }
 
     void add(String session, Entry entry, Cost cost, long writtenBytes) throws IOException {
-        String text = String.format(Locale.ROOT, "%s,%s,%.2f,%.2f,%.0f,%.1f",
-                session, entry.key(), cost.wallSeconds(), cost.cpuSeconds(), cost.peakResidentBytes() / MEGABYTE, writtenBytes / MEGABYTE);
+        String text = String.format(
+                Locale.ROOT,
+                "%s,%s,%.2f,%.2f,%.0f,%.1f",
+                session,
+                entry.key(),
+                cost.wallSeconds(),
+                cost.cpuSeconds(),
+                cost.peakResidentBytes() / MEGABYTE,
+                writtenBytes / MEGABYTE);
         Files.write(file, List.of(text), APPEND);
         lines.add(Line.parse(text));
     }
@@ -57,7 +64,11 @@ final class Results {
             return Optional.empty();
         }
         String session = own.get(own.size() - 1).session;
-        double[] sorted = own.stream().filter(line -> line.session.equals(session)).mapToDouble(Line::seconds).sorted().toArray();
+        double[] sorted = own.stream()
+                .filter(line -> line.session.equals(session))
+                .mapToDouble(Line::seconds)
+                .sorted()
+                .toArray();
         return Optional.of(new Time(session, (sorted[(sorted.length - 1) / 2] + sorted[sorted.length / 2]) / 2));
     }
 }

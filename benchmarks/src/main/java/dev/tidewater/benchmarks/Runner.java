@@ -1,10 +1,7 @@
 package dev.tidewater.benchmarks;
 
-import dev.tidewater.benchmarks.contender.EventSchemas;
-import dev.tidewater.local.LocalKafka;
-import dev.tidewater.local.LocalRegistry;
-import java.util.Locale;
 import dev.tidewater.benchmarks.Inputs.Input;
+import dev.tidewater.benchmarks.contender.EventSchemas;
 import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.contender.Workload;
 import dev.tidewater.benchmarks.data.Checksum;
@@ -13,19 +10,16 @@ import dev.tidewater.benchmarks.data.Shape;
 import dev.tidewater.benchmarks.data.TextSum;
 import dev.tidewater.local.Directories;
 import dev.tidewater.local.JavaProcess;
+import dev.tidewater.local.LocalKafka;
+import dev.tidewater.local.LocalRegistry;
 import dev.tidewater.local.LocalSingleStore;
 import java.io.IOException;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
 import java.util.Collections;
-import java.util.HashSet;
-import java.util.LinkedHashMap;
 import java.util.List;
-import java.util.Map;
-import java.util.Objects;
-import java.util.Set;
-import java.util.concurrent.Callable;
+import java.util.Locale;
 import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
 
@@ -86,9 +80,11 @@ final class Runner implements AutoCloseable {
             }
             case ICEBERG_TO_KAFKA -> table(work);
             case KAFKA_TO_KAFKA -> inputs.topicAsText();
-            case ICEBERG_TO_SINGLESTORE -> new Input(table(work).location(), inputs.loadFiles().checksum());
+            case ICEBERG_TO_SINGLESTORE ->
+                new Input(table(work).location(), inputs.loadFiles().checksum());
             case FILES_TO_SINGLESTORE -> inputs.loadFiles();
-            case SINGLESTORE_TO_ICEBERG -> new Input(inputs.loadFiles().location(), inputs.topic().checksum());
+            case SINGLESTORE_TO_ICEBERG ->
+                new Input(inputs.loadFiles().location(), inputs.topic().checksum());
             case AVRO_TO_ICEBERG -> inputs.avroTopic();
             case REGISTRY_TO_ICEBERG ->
                 inputs.framedAvroTopic(registry().register("events", LocalRegistry.Language.AVRO, EventSchemas.avro()));
@@ -107,7 +103,8 @@ final class Runner implements AutoCloseable {
             runChecked(entry, input);
         }
         if (entry.work().job() == Job.SINGLESTORE_TO_ICEBERG) {
-            Destination source = new SingleStoreTable(singleStore().url(), entry.work().shape().schema());
+            Destination source = new SingleStoreTable(
+                    singleStore().url(), entry.work().shape().schema());
             source.create();
             try {
                 time(entry.work().by(Contender.LOAD), input.location(), source.address(), newDirectory());
@@ -159,7 +156,8 @@ final class Runner implements AutoCloseable {
             }
             try {
                 Cost cost = time(entry, input.location(), address(work, destination), directory);
-                Outcome outcome = new Outcome(cost, output == Contender.Output.NONE ? 0 : destination.check(input.checksum()));
+                Outcome outcome =
+                        new Outcome(cost, output == Contender.Output.NONE ? 0 : destination.check(input.checksum()));
                 Directories.delete(directory);
                 return outcome;
             } finally {
@@ -264,7 +262,9 @@ final class Runner implements AutoCloseable {
                 .flags(OPENED_PACKAGES)
                 .flags("-Djava.io.tmpdir=" + Files.createDirectories(directory.resolve("tmp")))
                 .flags("-Dorg.slf4j.simpleLogger.defaultLogLevel=warn", "-XX:+UseParallelGC", "-Xmx" + work.heap())
-                .flags(extraFlags.stream().map(flag -> flag.replace("{name}", entry.fileName())).toList());
+                .flags(extraFlags.stream()
+                        .map(flag -> flag.replace("{name}", entry.fileName()))
+                        .toList());
     }
 
     private Path newLog(Entry entry) throws IOException {

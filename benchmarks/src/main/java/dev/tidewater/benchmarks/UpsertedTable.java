@@ -31,8 +31,7 @@ import org.apache.iceberg.TableProperties;
  * @param changes how many go into it
  * @param scan reads all of it, with its deletes applied
  */
-record UpsertedTable(Path directory, Schema schema, long changes, Callable<Checksum> scan)
-        implements Destination {
+record UpsertedTable(Path directory, Schema schema, long changes, Callable<Checksum> scan) implements Destination {
     private static final int COMMITS = 10;
 
     /** A smaller input needs fewer commits, since it can pass in a few polls. */

@@ -12,7 +12,15 @@ import java.util.StringJoiner;
  * @param keys how many an upsert has
  * @param onS3 whether the table is in a REST catalog and on S3, and not local
  */
-record Work(Job job, Shape shape, long messages, long keys, Steps steps, Partitioning partitioning, boolean onS3, String heap) {
+record Work(
+        Job job,
+        Shape shape,
+        long messages,
+        long keys,
+        Steps steps,
+        Partitioning partitioning,
+        boolean onS3,
+        String heap) {
     /** JSON from Kafka, unchanged, into an unpartitioned local table. */
     static Work of(Shape shape, long messages) {
         return new Work(Job.KAFKA_TO_ICEBERG, shape, messages, 0, Steps.NONE, Partitioning.NONE, false, "4g");
@@ -29,7 +37,8 @@ record Work(Job job, Shape shape, long messages, long keys, Steps steps, Partiti
     }
 
     Work upserting(double shareOfNewKeys) {
-        return new Work(Job.UPSERT, shape, messages, Math.round(messages * shareOfNewKeys), steps, partitioning, onS3, heap);
+        return new Work(
+                Job.UPSERT, shape, messages, Math.round(messages * shareOfNewKeys), steps, partitioning, onS3, heap);
     }
 
     Work with(Steps other) {
@@ -55,7 +64,8 @@ record Work(Job job, Shape shape, long messages, long keys, Steps steps, Partiti
     /** Tells it from all other work, in results. */
     @Override
     public String toString() {
-        StringJoiner words = new StringJoiner(" ").add(job.toString()).add(shape.toString()).add(Long.toString(messages));
+        StringJoiner words =
+                new StringJoiner(" ").add(job.toString()).add(shape.toString()).add(Long.toString(messages));
         if (keys > 0) {
             words.add("keys-" + keys);
         }

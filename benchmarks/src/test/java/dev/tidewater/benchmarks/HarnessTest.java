@@ -1,29 +1,26 @@
 package dev.tidewater.benchmarks;
 
-import java.io.IOException;
-import java.nio.file.Files;
-import java.nio.file.Path;
-import javax.xml.parsers.DocumentBuilderFactory;
-import org.junit.jupiter.api.io.TempDir;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 import static org.assertj.core.api.Assertions.withinPercentage;
 
-import dev.tidewater.benchmarks.contender.Job;
 import dev.tidewater.benchmarks.data.Changes;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Messages;
 import dev.tidewater.benchmarks.data.QuickSum;
 import dev.tidewater.benchmarks.data.Shapes;
-import java.io.ByteArrayOutputStream;
-import java.io.PrintStream;
+import java.io.IOException;
+import java.nio.file.Files;
+import java.nio.file.Path;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.regex.Pattern;
 import java.util.stream.Stream;
+import javax.xml.parsers.DocumentBuilderFactory;
 import org.junit.jupiter.api.Test;
+import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
 import org.junit.jupiter.params.provider.CsvSource;
 
@@ -67,7 +64,10 @@ class HarnessTest {
     void runsTheChosenContendersOfTheChosenRaces(String line, String contenders) {
         Options options = Options.parse(List.of(line.split(" ")));
 
-        assertThat(options.races().stream().flatMap(race -> options.entriesOf(race).stream()).map(Entry::contender).toList())
+        assertThat(options.races().stream()
+                        .flatMap(race -> options.entriesOf(race).stream())
+                        .map(Entry::contender)
+                        .toList())
                 .hasToString(contenders);
     }
 
@@ -118,15 +118,23 @@ class HarnessTest {
         add(results, "new", wide.by(Contender.FLINK), 10);
         Ranking ranking = Ranking.of(options.races(), results);
 
-        assertThat(ranking.table("new").lines().skip(1).map(line -> line.replaceAll(" +", " ").strip()))
+        assertThat(ranking.table("new")
+                        .lines()
+                        .skip(1)
+                        .map(line -> line.replaceAll(" +", " ").strip()))
                 .containsExactly(
                         "wide 200000 5.00 flink 10.00 2.00x as fast >= 3.0 MISS",
                         "main 10000000 10.00 spark 55.00* 5.50x as fast >= 5.0",
                         "lambda 10000000 16.00 our own 10.00 1.60x as long <= 1.5 MISS",
                         "* A stored time, from an earlier call.");
         Path svg = Files.writeString(directory.resolve("chart.svg"), Chart.draw(options.main(), results, ranking));
-        assertThat(DocumentBuilderFactory.newInstance().newDocumentBuilder().parse(svg.toFile()).getDocumentElement().getTextContent())
-                .containsSubsequence("tidewater10.0 s", "spark55.0 s", "flink60.0 s", "wide vs flink2.00x", "main vs spark5.50x");
+        assertThat(DocumentBuilderFactory.newInstance()
+                        .newDocumentBuilder()
+                        .parse(svg.toFile())
+                        .getDocumentElement()
+                        .getTextContent())
+                .containsSubsequence(
+                        "tidewater10.0 s", "spark55.0 s", "flink60.0 s", "wide vs flink2.00x", "main vs spark5.50x");
     }
 
     @Test

@@ -1,16 +1,12 @@
 package dev.tidewater.benchmarks;
 
-import dev.tidewater.benchmarks.contender.Steps;
-import java.time.LocalDate;
-import org.apache.iceberg.PartitionData;
-import org.apache.iceberg.StructLike;
-import org.junit.jupiter.params.provider.CsvSource;
 import static java.nio.charset.StandardCharsets.UTF_8;
 import static java.util.stream.Collectors.joining;
 import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.benchmarks.contender.Catalogs;
+import dev.tidewater.benchmarks.contender.Steps;
 import dev.tidewater.benchmarks.data.Checksum;
 import dev.tidewater.benchmarks.data.Messages;
 import dev.tidewater.benchmarks.data.Shape;
@@ -19,18 +15,22 @@ import java.nio.file.Files;
 import java.nio.file.Path;
 import java.sql.Connection;
 import java.sql.Statement;
+import java.time.LocalDate;
 import java.util.List;
 import java.util.function.Consumer;
 import java.util.stream.Stream;
 import org.apache.iceberg.DataFile;
 import org.apache.iceberg.DataFiles;
+import org.apache.iceberg.PartitionData;
 import org.apache.iceberg.PartitionSpec;
+import org.apache.iceberg.StructLike;
 import org.apache.iceberg.Table;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 import org.junit.jupiter.params.ParameterizedTest;
+import org.junit.jupiter.params.provider.CsvSource;
 import org.junit.jupiter.params.provider.MethodSource;
 import org.junit.jupiter.params.provider.ValueSource;
 
@@ -97,7 +97,8 @@ class OutputTableTest {
         generate(Shapes.named("events"));
         append("all", "FROM messages");
 
-        assertThatThrownBy(() -> new OutputTable(directory, destination.schema(), Steps.NONE, Partitioning.BUCKETS_30).check(expected))
+        assertThatThrownBy(() -> new OutputTable(directory, destination.schema(), Steps.NONE, Partitioning.BUCKETS_30)
+                        .check(expected))
                 .hasMessageContaining("wrong partitioning");
         change(table -> table.updateSchema()
                 .updateColumn("quantity", Types.LongType.get())
@@ -133,12 +134,14 @@ class OutputTableTest {
             append(
                     "day-" + day,
                     "FROM (%s) WHERE epoch_us(ts) // 86400000000 = %d".formatted(query, date.toEpochDay()),
-                    DataFiles.builder(Partitioning.DAYS.spec(destination.schema())).withPartition(dayOf(date.plusDays(daysOff))));
+                    DataFiles.builder(Partitioning.DAYS.spec(destination.schema()))
+                            .withPartition(dayOf(date.plusDays(daysOff))));
         }
     }
 
     private StructLike dayOf(LocalDate date) {
-        PartitionData day = new PartitionData(Partitioning.DAYS.spec(destination.schema()).partitionType());
+        PartitionData day =
+                new PartitionData(Partitioning.DAYS.spec(destination.schema()).partitionType());
         day.set(0, (int) date.toEpochDay());
         return day;
     }

@@ -25,7 +25,8 @@ public final class Catalogs implements AutoCloseable {
 
     /** Opens the catalog of {@code directory}, creating it if need be. */
     public static Catalogs open(Path directory) {
-        return new Catalogs(CatalogUtil.buildIcebergCatalog(Workload.CATALOG, Workload.catalogProperties(directory), null));
+        return new Catalogs(
+                CatalogUtil.buildIcebergCatalog(Workload.CATALOG, Workload.catalogProperties(directory), null));
     }
 
     /** Creates {@link #TABLE} and its namespace. */

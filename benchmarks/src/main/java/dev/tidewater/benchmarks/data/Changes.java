@@ -1,12 +1,12 @@
 package dev.tidewater.benchmarks.data;
 
 import static java.nio.charset.StandardCharsets.UTF_8;
+
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.ArrayList;
 import java.util.Arrays;
 import java.util.List;
 import java.util.SplittableRandom;
-import org.apache.iceberg.Schema;
 
 /**
  * One partition's seeded changes, as JSON messages of whole rows of a flat shape. New keys come at a steady rate, and
@@ -14,8 +14,9 @@ import org.apache.iceberg.Schema;
  */
 public final class Changes {
     private static final long FIRST_MILLIS = 1_767_225_600_000L;
-    private static final String SOURCE = ",\"source\":{\"connector\":\"postgresql\",\"name\":\"pg\",\"snapshot\":\"false\","
-            + "\"db\":\"shop\",\"schema\":\"public\",\"table\":\"users\",\"ts_ms\":";
+    private static final String SOURCE =
+            ",\"source\":{\"connector\":\"postgresql\",\"name\":\"pg\",\"snapshot\":\"false\","
+                    + "\"db\":\"shop\",\"schema\":\"public\",\"table\":\"users\",\"ts_ms\":";
 
     private final Messages rows;
     private final int keyPlace;
@@ -53,8 +54,9 @@ public final class Changes {
         int keysBefore = keysSoFar;
         String after = new String(next(), UTF_8);
         long millis = FIRST_MILLIS + count;
-        return ("{\"before\":null,\"after\":" + after + SOURCE + millis + ",\"txId\":" + count + ",\"lsn\":" + count * 128
-                        + "},\"op\":\"" + (keysSoFar > keysBefore ? 'c' : 'u') + "\",\"ts_ms\":" + millis + "}")
+        return ("{\"before\":null,\"after\":" + after + SOURCE + millis + ",\"txId\":" + count + ",\"lsn\":"
+                        + count * 128 + "},\"op\":\"" + (keysSoFar > keysBefore ? 'c' : 'u') + "\",\"ts_ms\":" + millis
+                        + "}")
                 .getBytes(UTF_8);
     }
 

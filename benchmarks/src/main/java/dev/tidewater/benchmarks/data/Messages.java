@@ -1,14 +1,14 @@
 package dev.tidewater.benchmarks.data;
 
-import java.util.ArrayList;
-import dev.tidewater.benchmarks.contender.Steps;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import com.fasterxml.jackson.core.JsonFactory;
 import com.fasterxml.jackson.core.JsonGenerator;
+import dev.tidewater.benchmarks.contender.Steps;
 import java.io.ByteArrayOutputStream;
 import java.io.IOException;
 import java.io.UncheckedIOException;
+import java.util.ArrayList;
 import java.util.Collections;
 import java.util.List;
 import java.util.Map;

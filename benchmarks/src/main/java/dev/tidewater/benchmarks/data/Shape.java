@@ -1,9 +1,9 @@
 package dev.tidewater.benchmarks.data;
 
-import java.util.ArrayList;
 import static java.util.stream.Collectors.joining;
 
 import dev.tidewater.benchmarks.data.Values.Field;
+import java.util.ArrayList;
 import java.util.List;
 import java.util.concurrent.atomic.AtomicInteger;
 import org.apache.iceberg.Schema;

@@ -1,14 +1,12 @@
 package dev.tidewater.benchmarks.data;
 
-import java.util.HexFormat;
-import static dev.tidewater.benchmarks.data.Values.longIds;
+import static dev.tidewater.benchmarks.data.Values.booleans;
 import static dev.tidewater.benchmarks.data.Values.dates;
 import static dev.tidewater.benchmarks.data.Values.decimals;
-import static dev.tidewater.benchmarks.data.Values.weights;
-import static dev.tidewater.benchmarks.data.Values.booleans;
 import static dev.tidewater.benchmarks.data.Values.field;
 import static dev.tidewater.benchmarks.data.Values.hundredths;
 import static dev.tidewater.benchmarks.data.Values.ints;
+import static dev.tidewater.benchmarks.data.Values.longIds;
 import static dev.tidewater.benchmarks.data.Values.oneOf;
 import static dev.tidewater.benchmarks.data.Values.prose;
 import static dev.tidewater.benchmarks.data.Values.skewed;
@@ -17,10 +15,12 @@ import static dev.tidewater.benchmarks.data.Values.struct;
 import static dev.tidewater.benchmarks.data.Values.text;
 import static dev.tidewater.benchmarks.data.Values.timestamps;
 import static dev.tidewater.benchmarks.data.Values.uuids;
+import static dev.tidewater.benchmarks.data.Values.weights;
 
 import dev.tidewater.benchmarks.data.Shape.Keys;
 import dev.tidewater.benchmarks.data.Values.Field;
 import java.util.ArrayList;
+import java.util.HexFormat;
 import java.util.List;
 import java.util.SplittableRandom;
 import java.util.stream.Stream;

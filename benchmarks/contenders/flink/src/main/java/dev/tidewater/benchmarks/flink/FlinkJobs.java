@@ -48,7 +48,8 @@ public final class FlinkJobs {
                 yield "INSERT INTO " + TABLE + " " + workload.steps().query("messages");
             }
             case JSON_TO_ICEBERG -> {
-                TableDescriptor.Builder files = TableDescriptor.forConnector("filesystem").option("path", workload.input());
+                TableDescriptor.Builder files =
+                        TableDescriptor.forConnector("filesystem").option("path", workload.input());
                 JSON.forEach(files::option);
                 flink.createTemporaryTable("lines", files.schema(openTable()).build());
                 yield "INSERT INTO " + TABLE + " SELECT * FROM lines";

@@ -1,13 +1,13 @@
 package dev.tidewater.benchmarks.spark;
 
-import dev.tidewater.benchmarks.contender.Steps;
-import static org.apache.spark.sql.functions.array;
-import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.avro.functions.from_avro;
+import static org.apache.spark.sql.functions.array;
 import static org.apache.spark.sql.functions.col;
+import static org.apache.spark.sql.functions.explode;
 import static org.apache.spark.sql.functions.from_json;
 
 import dev.tidewater.benchmarks.contender.EventSchemas;
+import dev.tidewater.benchmarks.contender.Steps;
 import dev.tidewater.benchmarks.contender.Workload;
 import java.util.HashMap;
 import java.util.Map;
@@ -50,7 +50,8 @@ public final class SparkJobs {
         switch (workload.job()) {
             case KAFKA_TO_ICEBERG -> ingest(json());
             case KAFKA_TO_FILES ->
-                rows(topic(), json()).write()
+                rows(topic(), json())
+                        .write()
                         .option("compression", "zstd")
                         .option("parquet.compression.codec.zstd.level", 1)
                         .parquet(workload.address());
@@ -61,8 +62,7 @@ public final class SparkJobs {
             case CSV_TO_ICEBERG -> append(files().option("header", true).csv(workload.input()));
             case JSON_TO_ICEBERG -> append(files().json(workload.input()));
             case ICEBERG_TO_KAFKA -> produce(table().selectExpr("to_json(struct(*)) AS value"));
-            case KAFKA_TO_KAFKA ->
-produce(topic().select("value"));
+            case KAFKA_TO_KAFKA -> produce(topic().select("value"));
             default -> throw new IllegalArgumentException("Spark has no job " + workload.job());
         }
     }
@@ -72,7 +72,9 @@ produce(topic().select("value"));
     }
 
     private Column json() {
-        return from_json(col("value").cast("string"), spark.table(TABLE).drop(Steps.COLUMN).schema());
+        return from_json(
+                col("value").cast("string"),
+                spark.table(TABLE).drop(Steps.COLUMN).schema());
     }
 
     private Dataset<Row> rows(Dataset<Row> messages, Column message) {

@@ -1,12 +1,6 @@
 package dev.tidewater.benchmarks.tidewater;
 
 import dev.tidewater.Flow;
-import dev.tidewater.benchmarks.contender.Job;
-import dev.tidewater.benchmarks.contender.Steps;
-import dev.tidewater.debezium.Debezium;
-import dev.tidewater.parquet.Parquet;
-import dev.tidewater.registry.SchemaRegistry;
-import java.nio.file.Path;
 import dev.tidewater.Format;
 import dev.tidewater.Pipeline;
 import dev.tidewater.Routes;
@@ -14,18 +8,24 @@ import dev.tidewater.Sink;
 import dev.tidewater.Source;
 import dev.tidewater.avro.Avro;
 import dev.tidewater.benchmarks.contender.EventSchemas;
+import dev.tidewater.benchmarks.contender.Job;
+import dev.tidewater.benchmarks.contender.Steps;
 import dev.tidewater.benchmarks.contender.Workload;
+import dev.tidewater.debezium.Debezium;
 import dev.tidewater.embedded.EmbeddedEngine;
 import dev.tidewater.files.FileSet;
 import dev.tidewater.iceberg.IcebergCatalog;
 import dev.tidewater.iceberg.IcebergTable;
 import dev.tidewater.kafka.Kafka;
+import dev.tidewater.parquet.Parquet;
 import dev.tidewater.protobuf.Protobuf;
+import dev.tidewater.registry.SchemaRegistry;
 import dev.tidewater.singlestore.Compression;
 import dev.tidewater.singlestore.SingleStore;
 import dev.tidewater.text.Csv;
 import dev.tidewater.text.Json;
 import dev.tidewater.text.Text;
+import java.nio.file.Path;
 
 /** Tidewater's embedded engine, on its defaults. */
 public final class EmbeddedJobs {
@@ -43,8 +43,9 @@ public final class EmbeddedJobs {
     /** The pipeline that every engine runs, for a {@link Workload}. */
     public static Pipeline pipeline(String[] args) {
         Workload workload = Workload.fromArguments(args);
-        Pipeline pipeline =
-                transformed(Pipeline.named(workload.job().toString()).read(source(workload)), workload).write(sink(workload));
+        Pipeline pipeline = transformed(
+                        Pipeline.named(workload.job().toString()).read(source(workload)), workload)
+                .write(sink(workload));
         return switch (workload.job()) {
             case DEAD_LETTERS -> pipeline.deadLetters(lake(workload).table(Workload.DEAD_LETTERS));
             case UPSERT, DEBEZIUM, STREAM -> pipeline.commitEvery(workload.commitInterval());
@@ -70,7 +71,9 @@ public final class EmbeddedJobs {
             case JSON_TO_ICEBERG -> FileSet.at(input).format(Json.of(workload.columns()));
             case PARQUET_TO_ICEBERG -> FileSet.at(input).format(Parquet.files());
             case SINGLESTORE_TO_ICEBERG ->
-                SingleStore.at(workload.address()).table(Workload.TABLE).splitBy(Workload.SPLIT_COLUMN, Workload.PARALLELISM);
+                SingleStore.at(workload.address())
+                        .table(Workload.TABLE)
+                        .splitBy(Workload.SPLIT_COLUMN, Workload.PARALLELISM);
             case ICEBERG_TO_KAFKA, ICEBERG_TO_SINGLESTORE -> table(workload);
             default -> Kafka.at(workload.servers()).topic(input).format(format(workload));
         };
