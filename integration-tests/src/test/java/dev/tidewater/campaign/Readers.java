@@ -22,6 +22,7 @@ import java.util.List;
 import java.util.Map;
 import java.util.TreeMap;
 import java.util.stream.Stream;
+import org.apache.iceberg.MetadataColumns;
 import org.apache.iceberg.aws.s3.S3FileIO;
 import org.apache.iceberg.data.Record;
 import org.apache.iceberg.io.FileInfo;
@@ -78,6 +79,8 @@ final class Readers {
                     row.put("value", text(stored, "value"));
                 } else {
                     stored.struct().fields().forEach(field -> row.put(field.name(), stored.getField(field.name())));
+                    // Iceberg's reader leaves in the column by which it applied the deletes.
+                    row.remove(MetadataColumns.ROW_POSITION.name());
                 }
                 if (stream.target() == Target.ROUTES) {
                     row.put(Feed.TABLE, shortName);
