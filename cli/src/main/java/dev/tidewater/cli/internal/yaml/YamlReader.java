@@ -120,7 +120,7 @@ public final class YamlReader {
         long before = expanded;
         Content content = event instanceof AliasEvent alias ? aliased(alias, label) : content(event, label, depth);
         if (expanded > MOST_EXPANDED) {
-            throw document.error(line, "with its aliases written out, the file is too large");
+            throw document.error(line, "with its aliases written out, the file is too large: over 16 MiB in memory");
         }
         if (!(event instanceof AliasEvent)) {
             ((NodeEvent) event)
@@ -143,7 +143,7 @@ public final class YamlReader {
     }
 
     private Content content(Event event, String label, int depth) {
-        expanded += SIZE_OF_A_NODE;
+        expanded += SIZE_OF_A_NODE + label.length();
         Optional<String> tag =
                 event instanceof ScalarEvent scalar ? scalar.getTag() : ((CollectionStartEvent) event).getTag();
         if (tag.isPresent()) {
