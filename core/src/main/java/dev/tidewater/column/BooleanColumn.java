@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 
 /** A column of {@code boolean}. */
@@ -59,6 +61,18 @@ public final class BooleanColumn extends Column {
     @Override
     void shrinkArrays() {
         values = Arrays.copyOf(values, size + INITIAL_CAPACITY);
+    }
+
+    @Override
+    void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        writeFlags(values, rows, room.apply(rows));
+    }
+
+    @Override
+    void readSlots(int rows, ByteBuffer in) {
+        reserve(rows);
+        readFlags(values, size, rows, in);
+        size += rows;
     }
 
     private void reserve(int more) {

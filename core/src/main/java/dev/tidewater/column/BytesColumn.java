@@ -1,6 +1,9 @@
 package dev.tidewater.column;
 
+import dev.tidewater.value.Words;
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 
 /**
@@ -65,6 +68,16 @@ public final class BytesColumn extends OffsetColumn {
         appendOffset(end);
     }
 
+    /** Copies a value, and perhaps some bytes after it: both arrays must have {@link #SLACK}. */
+    public static void copy(byte[] source, int start, byte[] target, int position, int length) {
+        if (length <= SLACK) {
+            Words.set(target, position, Words.get(source, start));
+            Words.set(target, position + Long.BYTES, Words.get(source, start + Long.BYTES));
+        } else {
+            System.arraycopy(source, start, target, position, length);
+        }
+    }
+
     @Override
     public long dataBytes() {
         return nextStart() + (long) Integer.BYTES * size;
@@ -84,14 +97,31 @@ public final class BytesColumn extends OffsetColumn {
     @Override
     void appendSlots(Column source, int[] rows, int from, int to) {
         BytesColumn input = (BytesColumn) source;
-        byte[] output = reserve(Math.toIntExact(input.lengthOf(rows, from, to)));
         int end = nextStart();
-        for (int i = from; i < to; i++) {
+        byte[] output = reserveAt(end, appendEnds(input, rows, from, to));
+        int i = from;
+        while (i < to) {
             int start = input.start(rows[i]);
-            int length = input.end(rows[i]) - start;
-            System.arraycopy(input.bytes, start, output, end, length);
+            // Neighbours are copied at once: filters and sorts leave many together.
+            do {
+                i++;
+            } while (i < to && rows[i] == rows[i - 1] + 1);
+            int length = input.end(rows[i - 1]) - start;
+            copy(input.bytes, start, output, end, length);
             end += length;
-            appendOffset(end);
         }
+    }
+
+    @Override
+    void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        writeEnds(rows, room);
+        room.apply(offsets[rows]).put(bytes, 0, offsets[rows]);
+    }
+
+    @Override
+    void readSlots(int rows, ByteBuffer in) {
+        int start = nextStart();
+        int length = readEnds(rows, in);
+        in.get(reserveAt(start, length), start, length);
     }
 }

@@ -1,7 +1,9 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
@@ -102,21 +104,39 @@ public abstract sealed class Column
         int first = size;
         appendSlots(source, rows, from, to);
         if (source.nullCount > 0) {
-            for (int i = from; i < to; i++) {
-                if (source.isNull(rows[i])) {
-                    markNull(first + i - from);
-                }
-            }
+            appendNulls(source, rows, from, to, first);
+        }
+    }
+
+    /**
+     * Writes the first rows as bytes, for {@link #readRows} in a column of the same class and shape. The layout may
+     * change from one version to the next.
+     *
+     * @param room returns the buffer to write to, with room for the given number of bytes
+     */
+    public final void writeRows(int rows, IntFunction<ByteBuffer> room) {
+        writeSlots(rows, room);
+        int flags = nullCount == 0 ? 0 : Math.min(rows, nulls.length);
+        writeFlags(nulls, flags, room.apply(Integer.BYTES + flags).putInt(flags));
+    }
+
+    /** Appends the rows that {@link #writeRows} wrote, which must be this many. */
+    public final void readRows(int rows, ByteBuffer in) {
+        int first = size;
+        readSlots(rows, in);
+        int flags = in.getInt();
+        if (flags > 0) {
+            reserveNulls(first + flags);
+            nullCount += readFlags(nulls, first, flags, in);
         }
     }
 
     /** Keeps the first rows and drops the rest, along with anything that was appended for an unfinished row. */
     public final void truncate(int rows) {
-        for (int row = Math.min(size, nulls.length) - 1; row >= rows && nullCount > 0; row--) {
-            if (nulls[row]) {
-                nulls[row] = false;
-                nullCount--;
-            }
+        int flagged = Math.min(size, nulls.length);
+        if (nullCount > 0 && rows < flagged) {
+            nullCount = rows == 0 ? 0 : nullCount - countNulls(rows, flagged);
+            Arrays.fill(nulls, rows, flagged, false);
         }
         size = rows;
         truncateContents();
@@ -140,6 +160,10 @@ public abstract sealed class Column
     abstract void appendEmptySlot();
 
     abstract void appendSlots(Column source, int[] rows, int from, int to);
+
+    abstract void writeSlots(int rows, IntFunction<ByteBuffer> room);
+
+    abstract void readSlots(int rows, ByteBuffer in);
 
     void truncateContents() {}
 
@@ -169,11 +193,62 @@ public abstract sealed class Column
         return grownCapacity(capacity, needed);
     }
 
-    private static int grownCapacity(int capacity, long needed) {
+    /** Moves a buffer past this many bytes, and returns them as a buffer of their own. */
+    static ByteBuffer next(ByteBuffer buffer, int length) {
+        int start = buffer.position();
+        return buffer.position(start + length).slice(start, length).order(buffer.order());
+    }
+
+    /** The next bytes to write, for this many values of one width. */
+    static ByteBuffer next(IntFunction<ByteBuffer> room, int values, int width) {
+        int length = Math.multiplyExact(values, width);
+        return next(room.apply(length), length);
+    }
+
+    static void writeFlags(boolean[] flags, int count, ByteBuffer out) {
+        for (int i = 0; i < count; i++) {
+            out.put((byte) (flags[i] ? 1 : 0));
+        }
+    }
+
+    /** Returns how many are set. */
+    static int readFlags(boolean[] flags, int first, int count, ByteBuffer in) {
+        int set = 0;
+        for (int i = 0; i < count; i++) {
+            int flag = in.get();
+            flags[first + i] = flag != 0;
+            set += flag;
+        }
+        return set;
+    }
+
+    static void checkCapacity(long needed) {
         if (needed > MAX_CAPACITY) {
             throw new IllegalStateException("A column cannot hold " + needed + " values or bytes");
         }
+    }
+
+    private static int grownCapacity(int capacity, long needed) {
+        checkCapacity(needed);
         return (int) Math.min(MAX_CAPACITY, Math.max(needed, capacity + (long) (capacity >> 1)));
+    }
+
+    // Nulls come at random, so nothing here branches on them.
+    private void appendNulls(Column source, int[] rows, int from, int to, int first) {
+        reserveNulls(size);
+        boolean[] target = nulls;
+        for (int i = from; i < to; i++) {
+            target[first + i - from] = source.isNull(rows[i]);
+        }
+        nullCount += countNulls(first, size);
+    }
+
+    private int countNulls(int from, int to) {
+        int count = 0;
+        for (int row = from; row < to; row++) {
+            count += nulls[row] ? 1 : 0;
+        }
+        return count;
     }
 
     private void markNull(int row) {

@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 
 /** Operations on columns that stand side by side. */
@@ -16,6 +18,20 @@ public final class Columns {
     public static void appendRows(List<Column> targets, List<Column> sources, int[] rows, int from, int to) {
         for (int i = 0; i < targets.size(); i++) {
             targets.get(i).appendRows(sources.get(i), rows, from, to);
+        }
+    }
+
+    /** Calls {@link Column#writeRows} of each. */
+    public static void writeRows(List<Column> columns, int rows, IntFunction<ByteBuffer> room) {
+        for (Column column : columns) {
+            column.writeRows(rows, room);
+        }
+    }
+
+    /** Calls {@link Column#readRows} of each. */
+    public static void readRows(List<Column> columns, int rows, ByteBuffer in) {
+        for (Column column : columns) {
+            column.readRows(rows, in);
         }
     }
 

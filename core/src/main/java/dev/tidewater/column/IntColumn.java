@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 
 /** A column of {@code int}, or of {@code date} as days from 1970-01-01. */
@@ -59,6 +61,18 @@ public final class IntColumn extends Column {
     @Override
     void shrinkArrays() {
         values = Arrays.copyOf(values, size + INITIAL_CAPACITY);
+    }
+
+    @Override
+    void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        next(room, rows, Integer.BYTES).asIntBuffer().put(values, 0, rows);
+    }
+
+    @Override
+    void readSlots(int rows, ByteBuffer in) {
+        reserve(rows);
+        next(in, rows * Integer.BYTES).asIntBuffer().get(values, size, rows);
+        size += rows;
     }
 
     private void reserve(int more) {

@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.Arrays;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 import org.apache.iceberg.types.Types;
 
@@ -65,6 +67,18 @@ public final class LongColumn extends Column {
     @Override
     void shrinkArrays() {
         values = Arrays.copyOf(values, size + INITIAL_CAPACITY);
+    }
+
+    @Override
+    void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        next(room, rows, Long.BYTES).asLongBuffer().put(values, 0, rows);
+    }
+
+    @Override
+    void readSlots(int rows, ByteBuffer in) {
+        reserve(rows);
+        next(in, rows * Long.BYTES).asLongBuffer().get(values, size, rows);
+        size += rows;
     }
 
     private void reserve(int more) {

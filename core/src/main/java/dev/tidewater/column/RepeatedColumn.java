@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Type;
 
 /** A list or a map: each row is a run of rows in the child columns. */
@@ -40,16 +42,25 @@ public abstract sealed class RepeatedColumn extends OffsetColumn permits ListCol
     @Override
     final void appendSlots(Column source, int[] rows, int from, int to) {
         RepeatedColumn input = (RepeatedColumn) source;
-        int[] childRows = new int[Math.toIntExact(input.lengthOf(rows, from, to))];
-        int base = offsets[size];
+        int[] childRows = new int[appendEnds(input, rows, from, to)];
         int count = 0;
         for (int i = from; i < to; i++) {
             for (int childRow = input.start(rows[i]); childRow < input.end(rows[i]); childRow++) {
                 childRows[count++] = childRow;
             }
-            appendOffset(base + count);
         }
         Columns.appendRows(children, input.children, childRows, 0, count);
+    }
+
+    @Override
+    final void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        writeEnds(rows, room);
+        Columns.writeRows(children, offsets[rows], room);
+    }
+
+    @Override
+    final void readSlots(int rows, ByteBuffer in) {
+        Columns.readRows(children, readEnds(rows, in), in);
     }
 
     @Override

@@ -1,6 +1,8 @@
 package dev.tidewater.column;
 
+import java.nio.ByteBuffer;
 import java.util.List;
+import java.util.function.IntFunction;
 import org.apache.iceberg.types.Types;
 
 /**
@@ -52,6 +54,17 @@ public final class StructColumn extends Column {
     void appendSlots(Column source, int[] rows, int from, int to) {
         Columns.appendRows(fields, ((StructColumn) source).fields, rows, from, to);
         size += to - from;
+    }
+
+    @Override
+    void writeSlots(int rows, IntFunction<ByteBuffer> room) {
+        Columns.writeRows(fields, rows, room);
+    }
+
+    @Override
+    void readSlots(int rows, ByteBuffer in) {
+        Columns.readRows(fields, rows, in);
+        size += rows;
     }
 
     @Override

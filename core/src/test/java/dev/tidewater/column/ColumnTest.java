@@ -6,6 +6,7 @@ import static org.assertj.core.api.Assertions.assertThatIllegalArgumentException
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import java.math.BigDecimal;
+import java.nio.ByteBuffer;
 import java.time.LocalDateTime;
 import java.time.LocalTime;
 import java.time.OffsetDateTime;
@@ -36,7 +37,7 @@ class ColumnTest {
         List<Object> expected = new ArrayList<>();
         for (int step = 0; step < 8; step++) {
             List<Object> more = values.values(type, 40);
-            switch (random.nextInt(3)) {
+            switch (random.nextInt(4)) {
                 case 0 -> {
                     more.forEach(value -> JavaValues.append(column, value));
                     expected.addAll(more);
@@ -49,6 +50,14 @@ class ColumnTest {
                     int to = random.nextInt(from, rows.length + 1);
                     column.appendRows(columnOf(type, more), rows, from, to);
                     Arrays.stream(rows, from, to).forEach(row -> expected.add(more.get(row)));
+                }
+                case 2 -> {
+                    int rows = random.nextInt(more.size() + 1);
+                    ByteBuffer bytes = ByteBuffer.allocate(1 << 20);
+                    columnOf(type, more).writeRows(rows, length -> bytes.limit(bytes.position() + length));
+                    column.readRows(rows, bytes.flip());
+                    assertThat(bytes.remaining()).isZero();
+                    expected.addAll(more.subList(0, rows));
                 }
                 default -> {
                     int kept = random.nextInt(expected.size() + 1);

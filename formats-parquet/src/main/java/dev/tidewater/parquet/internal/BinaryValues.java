@@ -27,7 +27,7 @@ final class BinaryValues extends Values {
             int start = offsets[row];
             int length = offsets[row + 1] - start;
             Bytes.putInt(out, position, length);
-            copy(bytes, start, out, position + Integer.BYTES, length);
+            BytesColumn.copy(bytes, start, out, position + Integer.BYTES, length);
             // A null's run is empty, and the next value overwrites its length.
             int present = nulls != null && nulls[row] ? 0 : 1;
             position += present * Integer.BYTES + length;
@@ -35,16 +35,6 @@ final class BinaryValues extends Values {
         }
         plain.size = position;
         count += appended;
-    }
-
-    /** Copies a value, and perhaps some bytes after it: both arrays have two words of slack. */
-    static void copy(byte[] source, int start, byte[] target, int position, int length) {
-        if (length <= 2 * Long.BYTES) {
-            Bytes.putLong(target, position, Bytes.longAt(source, start));
-            Bytes.putLong(target, position + Long.BYTES, Bytes.longAt(source, start + Long.BYTES));
-        } else {
-            System.arraycopy(source, start, target, position, length);
-        }
     }
 
     @Override

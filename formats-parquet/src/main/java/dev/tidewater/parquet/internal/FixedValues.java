@@ -25,7 +25,7 @@ final class FixedValues extends Values {
                 if (values.end(row) - start != width || !isSignExtension(bytes, start - padding, start)) {
                     throw misfit();
                 }
-                BinaryValues.copy(bytes, start, out, position, width);
+                BytesColumn.copy(bytes, start, out, position, width);
                 position += width;
                 count++;
             }
