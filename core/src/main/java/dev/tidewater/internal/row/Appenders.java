@@ -29,6 +29,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the appenders that put Java values into columns: exactly, or not at all. */
 final class Appenders {
+    private static final int NANOS_PER_MICRO = 1_000;
+    private static final long MICROS_PER_SECOND = 1_000_000;
+
     /** Appends a value that is not null. */
     @FunctionalInterface
     interface Appender {
@@ -114,7 +117,7 @@ final class Appenders {
                         Texts.append(column, value instanceof Enum<?> constant ? constant.name() : (String) value);
             case EXACT, FLOATING -> number(type);
             case BINARY -> Appenders::bytes;
-            case INSTANT -> Appenders::instant;
+            case INSTANT -> type.equals(Types.TimestampType.withZone()) ? Appenders::micros : Appenders::instant;
             default -> JavaValues::append;
         };
     }
@@ -153,6 +156,17 @@ final class Appenders {
             JavaValues.append(column, bytes);
         } else {
             ((BytesColumn) column).append(bytes, 0, bytes.length);
+        }
+    }
+
+    private static void micros(Column column, Object value) {
+        if (value instanceof Instant instant
+                && instant.getNano() % NANOS_PER_MICRO == 0
+                && Math.abs(instant.getEpochSecond()) < Long.MAX_VALUE / MICROS_PER_SECOND) {
+            ((LongColumn) column)
+                    .append(instant.getEpochSecond() * MICROS_PER_SECOND + instant.getNano() / NANOS_PER_MICRO);
+        } else {
+            instant(column, value);
         }
     }
 

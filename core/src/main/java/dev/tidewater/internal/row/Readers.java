@@ -7,6 +7,7 @@ import dev.tidewater.column.BytesColumn;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.JavaValues;
 import dev.tidewater.column.ListColumn;
+import dev.tidewater.column.LongColumn;
 import dev.tidewater.column.MapColumn;
 import dev.tidewater.column.StructColumn;
 import dev.tidewater.internal.expression.Conversion;
@@ -32,6 +33,9 @@ import org.jspecify.annotations.Nullable;
 
 /** Makes the readers that turn columns into Java values, and checks the types once, in doing so. For one thread. */
 public final class Readers {
+    private static final long MICROS_PER_SECOND = 1_000_000;
+    private static final long NANOS_PER_SECOND = 1_000_000_000;
+
     private long call;
 
     /** Reads a value that is not null. */
@@ -143,7 +147,12 @@ public final class Readers {
             return converting(type, held, name);
         }
         if (wanted != OffsetDateTime.class && inMicros(type).equals(Types.TimestampType.withZone())) {
-            return (column, row) -> Instant.from((OffsetDateTime) value(column, row));
+            long perSecond = type instanceof Types.TimestampNanoType ? NANOS_PER_SECOND : MICROS_PER_SECOND;
+            long nanosEach = NANOS_PER_SECOND / perSecond;
+            return (column, row) -> {
+                long ticks = ((LongColumn) column).get(row);
+                return Instant.ofEpochSecond(ticks / perSecond, ticks % perSecond * nanosEach);
+            };
         }
         return switch (Family.of(type)) {
             case STRING -> Texts::get;

@@ -10,6 +10,8 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
+import java.util.function.IntFunction;
+import java.util.stream.IntStream;
 import org.apache.iceberg.types.Types;
 import org.jspecify.annotations.Nullable;
 
@@ -19,6 +21,7 @@ public final class RowAppender {
     private final Appenders.Field[] fields;
     private final Map<String, Integer> indexes = new HashMap<>();
     private final Map<Class<?>, MethodHandle[]> accessors = new HashMap<>();
+    private final int[] allFields;
     private final boolean[] given;
     private final int[] oneRow = new int[1];
 
@@ -28,12 +31,27 @@ public final class RowAppender {
         this.fields = schema.stream()
                 .map(field -> new Appenders.Field(field, path + field.name()))
                 .toArray(Appenders.Field[]::new);
+        this.allFields = IntStream.range(0, fields.length).toArray();
         this.given = new boolean[fields.length];
     }
 
+    /** Whether a value is this view, or was made from it by {@link Row#with}. */
+    public static boolean restsOn(Object value, Object view) {
+        Object rest = value;
+        while (rest instanceof EditedRow edit) {
+            rest = edit.base();
+        }
+        return rest == view && view instanceof ColumnRow;
+    }
+
     public void append(List<Column> columns, Object value) {
+        append(columns::get, value);
+    }
+
+    /** The same, where each column is asked for by its index. */
+    public void append(IntFunction<Column> columns, Object value) {
         if (value instanceof Row row) {
-            appendRow(columns, row);
+            appendRow(columns, row, allFields);
             return;
         }
         MethodHandle[] handles = accessors.get(((Record) value).getClass());
@@ -42,25 +60,28 @@ public final class RowAppender {
             accessors.put(value.getClass(), handles);
         }
         for (int i = 0; i < fields.length; i++) {
-            fields[i].append(columns.get(i), Records.call(handles[i], value));
+            fields[i].append(columns.apply(i), Records.call(handles[i], value));
         }
     }
 
-    // A value that was set must be in the schema, and a column that was not set must be in the row beneath.
-    private void appendRow(List<Column> columns, Row row) {
+    /**
+     * Appends the values that were set, which must be in the schema. Those of the wanted fields that were not set must be
+     * in the row beneath. The other columns are left alone.
+     */
+    public void appendRow(IntFunction<Column> columns, Row row, int[] wanted) {
         Arrays.fill(given, false);
         Row rest = row;
         while (rest instanceof EditedRow edit) {
             int index = indexOf(edit.column());
             if (!given[index]) {
                 given[index] = true;
-                fields[index].append(columns.get(index), edit.value());
+                fields[index].append(columns.apply(index), edit.value());
             }
             rest = edit.base();
         }
-        for (int i = 0; i < fields.length; i++) {
-            if (!given[i]) {
-                pass(rest, i, columns.get(i));
+        for (int index : wanted) {
+            if (!given[index]) {
+                pass(rest, index, columns.apply(index));
             }
         }
     }

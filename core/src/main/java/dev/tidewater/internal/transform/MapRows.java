@@ -5,15 +5,11 @@ import dev.tidewater.Mapper;
 import dev.tidewater.Row;
 import dev.tidewater.Transform;
 import dev.tidewater.column.Batch;
-import dev.tidewater.column.Column;
-import dev.tidewater.column.Columns;
 import dev.tidewater.internal.expression.Formula;
 import dev.tidewater.internal.row.JavaTypes;
 import dev.tidewater.internal.row.Readers;
-import dev.tidewater.internal.row.RowAppender;
 import dev.tidewater.spi.Stage;
 import dev.tidewater.value.Schemas;
-import java.util.List;
 import java.util.Objects;
 import java.util.function.Consumer;
 import org.apache.iceberg.Schema;
@@ -60,12 +56,11 @@ public record MapRows<I>(Class<I> from, Mapper<I, ?> function, boolean flat, Sch
     private final class Mapping implements UserFaults.RowStage {
         private final Readers readers = new Readers();
         private final Readers.RowReader reader;
-        private final RowAppender appender = new RowAppender(output.asStruct(), "");
-        private final List<Column> columns = Columns.of(output.asStruct());
-        private final Picker origins = new Picker();
+        private final MappedRows results;
 
         Mapping(Schema input) {
             reader = readers.ofRow(from, input.asStruct());
+            results = new MappedRows(input, output);
         }
 
         @Override
@@ -75,31 +70,30 @@ public record MapRows<I>(Class<I> from, Mapper<I, ?> function, boolean flat, Sch
 
         @Override
         public Batch applyRejecting(Batch input, Consumer<BadRecordException> rejects) {
-            Columns.truncate(columns, 0);
-            origins.clear();
+            results.begin(input);
             Consumer<BadRecordException> undoing = error -> {
-                Columns.truncate(columns, origins.size());
+                results.undo();
                 readers.expireViews();
                 rejects.accept(error);
             };
             UserFaults.forEachRow(name(flat), input, undoing, row -> {
-                Object result = function.apply(from.cast(reader.read(input.columns(), row)));
+                Object argument = reader.read(input.columns(), row);
+                Object result = function.apply(from.cast(argument));
                 if (flat && result != null) {
                     for (Object each : (Iterable<?>) result) {
-                        add(each, row);
+                        add(each, argument, row);
                     }
                 } else {
-                    add(result, row);
+                    add(result, argument, row);
                 }
                 readers.expireViews();
             });
-            return origins.batch(input, output, columns);
+            return results.end(input);
         }
 
-        private void add(@Nullable Object result, int row) {
+        private void add(@Nullable Object result, Object argument, int row) {
             if (result != null) {
-                appender.append(columns, result);
-                origins.pick(row);
+                results.add(result, argument, row);
             }
         }
     }

@@ -78,6 +78,11 @@ public final class Picker {
         return count;
     }
 
+    /** Appends the source's value for each pick that the target has no row for yet. */
+    void catchUp(Column target, Column source) {
+        target.appendRows(source, rows, target.size(), count);
+    }
+
     /** The picked rows of the input, whole. */
     public Batch from(Batch input) {
         return isWhole(input) ? input : batch(input, input.schema(), gather(input, input.columns()));
@@ -117,7 +122,8 @@ public final class Picker {
         return batch(input, schema, columns);
     }
 
-    private boolean isWhole(Batch input) {
+    /** Whether each row was picked once, in order. */
+    boolean isWhole(Batch input) {
         return isPrefix && count == input.size();
     }
 }
