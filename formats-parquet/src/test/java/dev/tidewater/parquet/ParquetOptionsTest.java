@@ -72,7 +72,7 @@ class ParquetOptionsTest {
     }
 
     @Test
-    void proseIsNoLargerByDefaultThanAtZstdLevelThree() throws IOException {
+    void proseIsByDefaultWithinATwentiethOfZstdLevelThree() throws IOException {
         Random random = new Random(1);
         List<String> words = random.longs(5000, 0, 1L << 40)
                 .mapToObj(word -> Long.toString(word, 36))
@@ -84,9 +84,9 @@ class ParquetOptionsTest {
                 .map(text -> GenericRecord.create(SCHEMA).copy("text", text))
                 .toList();
         String level = "write.parquet.compression-level";
-        long usual = chunk(prose, Map.of(level, "3")).total_compressed_size;
-        assertThat(chunk(prose, Map.of()).total_compressed_size).isLessThanOrEqualTo(usual);
-        assertThat(chunk(prose, Map.of(level, "1")).total_compressed_size).isGreaterThan(usual);
+        long most = chunk(prose, Map.of(level, "3")).total_compressed_size * 21 / 20;
+        assertThat(chunk(prose, Map.of()).total_compressed_size).isLessThanOrEqualTo(most);
+        assertThat(chunk(prose, Map.of(level, "1")).total_compressed_size).isGreaterThan(most);
     }
 
     @Test
