@@ -2,6 +2,7 @@ package dev.tidewater.parquet.internal;
 
 import dev.tidewater.column.Column;
 import dev.tidewater.column.RepeatedColumn;
+import dev.tidewater.column.StructColumn;
 import java.util.Arrays;
 
 /** The definition and repetition levels of the page that is being filled. */
@@ -73,6 +74,14 @@ final class Levels {
         Column column = path[depth];
         Leaf.Step step = leaf.steps[depth];
         boolean isLeaf = depth == path.length - 1;
+        if (column instanceof RepeatedColumn list && isFilledBelow(path, depth)) {
+            appendFilled(list, depth, from, to, firstRepetition, laterRepetition);
+            return;
+        }
+        if (column instanceof StructColumn && column.nullCount() == 0) {
+            appendNested(path, depth + 1, from, to, firstRepetition, laterRepetition);
+            return;
+        }
         int repetition = firstRepetition;
         for (int row = from; row < to; row++) {
             if (column.isNull(row)) {
@@ -91,6 +100,36 @@ final class Levels {
             }
             repetition = laterRepetition;
         }
+    }
+
+    // Whether the elements of this list or map have neither lists nor nulls on the way to the leaf.
+    private boolean isFilledBelow(Column[] path, int depth) {
+        // A null struct has null fields, so the leaf speaks for its parents.
+        return leaf.steps[depth + 1].repetition() == leaf.maxRepetition && path[path.length - 1].nullCount() == 0;
+    }
+
+    // Then all entries but the first of each row are alike, and no branch need depend on a row's length.
+    private void appendFilled(
+            RepeatedColumn list, int depth, int from, int to, int firstRepetition, int laterRepetition) {
+        Leaf.Step step = leaf.steps[depth];
+        int[] offsets = list.offsets();
+        int most = Math.addExact(offsets[to] - offsets[from], to - from);
+        reserve(most);
+        Arrays.fill(definitions, count, count + most, (short) leaf.maxDefinition);
+        Arrays.fill(repetitions, count, count + most, (short) leaf.maxRepetition);
+        int next = count;
+        for (int row = from; row < to; row++) {
+            int isNull = list.isNull(row) ? 1 : 0;
+            if (!step.optional() && isNull == 1) {
+                throw nullInRequired(depth);
+            }
+            int length = offsets[row + 1] - offsets[row];
+            int isEmpty = (length - 1) >>> (Integer.SIZE - 1);
+            definitions[next] -= (short) (isEmpty * (leaf.maxDefinition - step.definition()) + isNull);
+            repetitions[next] = (short) (row == from ? firstRepetition : laterRepetition);
+            next += length + isEmpty;
+        }
+        count = next;
     }
 
     private void add(int definition, int repetition) {
