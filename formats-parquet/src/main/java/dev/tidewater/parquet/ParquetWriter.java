@@ -5,6 +5,7 @@ import dev.tidewater.parquet.internal.FileAssembler;
 import dev.tidewater.parquet.internal.FileSchema;
 import dev.tidewater.parquet.internal.RowGroupBuffer;
 import dev.tidewater.parquet.internal.Workspace;
+import java.io.Closeable;
 import java.io.IOException;
 import java.io.UncheckedIOException;
 import java.util.ArrayList;
@@ -30,6 +31,13 @@ public final class ParquetWriter {
     private @Nullable RuntimeException failure;
     // Also set while a step runs, so that a step cut short by an Error leaves the writer unusable.
     private boolean closed;
+
+    /** Takes charge of the stream of a file whose last byte is written. */
+    @FunctionalInterface
+    public interface Closer {
+        /** Closes it, now or later. */
+        void close(Closeable stream) throws IOException;
+    }
 
     ParquetWriter(OutputFile file, FileSchema schema, Workspace workspace, @Nullable String constant) {
         this.constant = constant;
@@ -90,10 +98,16 @@ public final class ParquetWriter {
 
     /** Writes the buffered rows and the footer, and closes the file. */
     public ParquetFile finish() {
+        return finish(Closeable::close);
+    }
+
+    /** The same, but another closes the file's stream. The file is not stored until that has succeeded. */
+    public ParquetFile finish(Closer closer) {
         beginStep();
         try {
             writeRowGroup();
-            long length = assembler.finish();
+            closer.close(assembler.finish());
+            long length = assembler.estimatedLength();
             return new ParquetFile(length, assembler.metrics(), assembler.splitOffsets());
         } catch (IOException | RuntimeException e) {
             throw fail(e);

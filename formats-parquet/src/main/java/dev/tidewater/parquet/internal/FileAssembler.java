@@ -104,8 +104,8 @@ public final class FileAssembler {
         }
     }
 
-    /** Writes the indexes and the footer, closes the file and returns its length. */
-    public long finish() throws IOException {
+    /** Writes the indexes and the footer, and returns the stream for the caller to close. */
+    public OutputStream finish() throws IOException {
         begin();
         long columnIndexStart = position();
         put(columnIndexes.array, columnIndexes.size);
@@ -131,9 +131,8 @@ public final class FileAssembler {
         drain();
         OutputStream closing = stream();
         stream = null;
-        closing.close();
         finished = true;
-        return written;
+        return closing;
     }
 
     /** Closes the file, if it is open, without a footer. */
