@@ -3,8 +3,8 @@ package dev.tidewater.spark;
 import org.apache.spark.sql.SparkSession;
 
 /** The one session of all tests. */
-final class TestSession {
-    static final SparkSession SPARK = SparkSession.builder()
+public final class TestSession {
+    public static final SparkSession SPARK = SparkSession.builder()
             // Up to three attempts of a task, as on a cluster.
             .master("local[4,3]")
             .config("spark.driver.host", "127.0.0.1")

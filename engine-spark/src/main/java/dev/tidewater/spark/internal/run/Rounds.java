@@ -45,7 +45,7 @@ final class Rounds implements AutoCloseable {
     private final StopSignal stopSignal;
     private final Outages outages;
     private Claim claim;
-    private ShareReader reader;
+    private byte[] spec;
     private boolean mustClaim;
     private List<Assignment> backlog = List.of();
     private long planned;
@@ -64,7 +64,7 @@ final class Rounds implements AutoCloseable {
         planner = new RoundPlanner(pipeline.commitInterval());
         outages = new Outages(coordinator);
         stopSignal = new StopSignal(cluster.session().sparkContext().env());
-        reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
+        spec = Packed.pack(claim.tasks());
     }
 
     /** The next round if one is due, or else nothing, after a short wait. */
@@ -89,13 +89,16 @@ final class Rounds implements AutoCloseable {
         if (!beginReading()) {
             return Optional.empty();
         }
+        stopSignal.setRound(++number);
+        ShareReader reader = new ShareReader(spec, stopSignal.name(), number);
         return Optional.of(
-                new Round(++number, reader, shares.stream().map(Packed::pack).toList()));
+                new Round(number, reader, shares.stream().map(Packed::pack).toList()));
     }
 
     /** Commits the round, given each task's packed {@link Outcome}, or prepares to recover from its fault. */
     void finish(List<byte[]> packed) {
         enter(Phase.COMMITTING);
+        stopSignal.setRound(0);
         List<Outcome> outcomes = packed.stream()
                 .map(bytes -> Packed.unpack(bytes, Outcome.class))
                 .toList();
@@ -160,7 +163,7 @@ final class Rounds implements AutoCloseable {
         try {
             if (mustClaim) {
                 claim = coordinator.claim();
-                reader = new ShareReader(Packed.pack(claim.tasks()), stopSignal.name());
+                spec = Packed.pack(claim.tasks());
                 mustClaim = false;
             }
             return coordinator.backlog();

@@ -19,8 +19,9 @@ import org.slf4j.LoggerFactory;
  *
  * @param spec a packed {@link TaskSpec}
  * @param stopSignal the name of the run's {@link StopSignal}
+ * @param round the number of the round
  */
-record ShareReader(byte[] spec, String stopSignal) implements Serializable {
+record ShareReader(byte[] spec, String stopSignal, long round) implements Serializable {
     private static final Logger LOG = LoggerFactory.getLogger(ShareReader.class);
     private static final Duration POLL_TIMEOUT = Duration.ofMillis(50);
     private static final long NANOS_BETWEEN_REPORTS = Duration.ofMillis(500).toNanos();
@@ -46,6 +47,10 @@ record ShareReader(byte[] spec, String stopSignal) implements Serializable {
 
     private Outcome drive(Task task, Share share, List<TaskResult> results, TaskContext context) {
         task.assign(share.work());
+        if (task.commitsItself()) {
+            // The round's commit may drop finished splits, which an attempt that Spark gave up on would take for new.
+            StopSignal.requireUnderWay(stopSignal, round);
+        }
         long lastReport = System.nanoTime();
         // Connecting does not count, so that even the shortest interval leaves time to read.
         Long firstMove = null;

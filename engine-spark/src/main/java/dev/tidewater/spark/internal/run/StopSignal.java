@@ -1,5 +1,6 @@
 package dev.tidewater.spark.internal.run;
 
+import dev.tidewater.spi.TransientException;
 import java.util.UUID;
 import org.apache.spark.SparkEnv;
 import org.apache.spark.rpc.RpcCallContext;
@@ -16,7 +17,8 @@ import scala.runtime.BoxedUnit;
 
 /**
  * Ends a round early, when the job is closed or one of its tasks has failed. Killing the tasks would lose what they
- * have read, so they ask the driver now and then, over Spark's own connection. The answer never affects what is correct.
+ * have read, so they ask the driver now and then, over Spark's own connection. That answer never affects what is correct.
+ * It also tells a task whether its round is still under way.
  */
 final class StopSignal implements RpcEndpoint, AutoCloseable {
     private static final Logger LOG = LoggerFactory.getLogger(StopSignal.class);
@@ -25,6 +27,7 @@ final class StopSignal implements RpcEndpoint, AutoCloseable {
     private final RpcEnv rpc;
     private final RpcEndpointRef registration;
     private volatile boolean raised;
+    private volatile long round;
 
     StopSignal(SparkEnv driver) {
         rpc = driver.rpcEnv();
@@ -34,13 +37,35 @@ final class StopSignal implements RpcEndpoint, AutoCloseable {
     /** On an executor: raises the named signal if told to, and returns whether it is raised. */
     static boolean exchange(String name, boolean raise) {
         try {
-            SparkEnv executor = SparkEnv.get();
-            return RpcUtils.makeDriverRef(name, executor.conf(), executor.rpcEnv())
-                    .<Boolean>askSync(raise, ClassTag.apply(Boolean.class));
+            return ask(name, raise);
         } catch (Exception e) {
             LOG.debug("The driver did not say whether to stop", e);
             return false;
         }
+    }
+
+    /** On an executor: returns only if the driver says that this round is under way. */
+    static void requireUnderWay(String name, long round) {
+        boolean isUnderWay;
+        try {
+            isUnderWay = ask(name, round);
+        } catch (Exception e) {
+            throw new TransientException("a task could not reach Spark's driver: " + e, e);
+        }
+        if (!isUnderWay) {
+            throw new TransientException("a task began after its round had ended", null);
+        }
+    }
+
+    private static boolean ask(String name, Object question) {
+        SparkEnv executor = SparkEnv.get();
+        return RpcUtils.makeDriverRef(name, executor.conf(), executor.rpcEnv())
+                .<Boolean>askSync(question, ClassTag.apply(Boolean.class));
+    }
+
+    /** Names the round that is under way; zero for none. */
+    void setRound(long number) {
+        round = number;
     }
 
     String name() {
@@ -61,15 +86,15 @@ final class StopSignal implements RpcEndpoint, AutoCloseable {
         return new AbstractPartialFunction<>() {
             @Override
             public boolean isDefinedAt(Object message) {
-                return message instanceof Boolean;
+                return message instanceof Boolean || message instanceof Long;
             }
 
             @Override
-            public BoxedUnit apply(Object raise) {
-                if ((Boolean) raise) {
+            public BoxedUnit apply(Object message) {
+                if (message.equals(true)) {
                     raised = true;
                 }
-                call.reply(raised);
+                call.reply(message instanceof Long asked ? asked == round : raised);
                 return BoxedUnit.UNIT;
             }
         };
