@@ -220,7 +220,7 @@ class CommandsTest {
                 .map(found -> found.group(1))
                 .toList();
 
-        assertThat(commands).hasSize(12).allSatisfy(command -> {
+        assertThat(commands).hasSize(13).allSatisfy(command -> {
             String help = Call.of((Object[]) (command + " --help").split(" "))
                     .exits(0)
                     .out();

@@ -4,13 +4,16 @@ import static org.assertj.core.api.Assertions.assertThat;
 import static org.assertj.core.api.Assertions.assertThatThrownBy;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.Position;
 import dev.tidewater.spi.PositionConflictException;
 import dev.tidewater.spi.SinkCommitter;
 import dev.tidewater.spi.SinkWriter;
+import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.Staged;
 import dev.tidewater.spi.TransientException;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.Optional;
 import java.util.concurrent.Callable;
 import java.util.concurrent.CyclicBarrier;
@@ -23,6 +26,22 @@ import org.junit.jupiter.api.Test;
 
 /** What commits do on every kind of catalog. */
 abstract class CommitContract extends CatalogTest {
+    @Test
+    void aTableThatWasMadeForAPositionAloneGetsItsColumnsAndPartitioningLater() {
+        IcebergTable sink = sink().partitionedBy("bucket(2, id)");
+        try (SinkCommitter positions = sink.openPositions("events")) {
+            SourcePosition start = new SourcePosition(Map.of(), Map.of("events-0", 7L));
+            Position claim = new Position("owner", 1, "first", positions.ensureDestination(), start);
+            positions.commit(Optional.empty(), claim, List.of());
+        }
+
+        start(sink, "events", Run.IDS).commit(1);
+
+        assertThat(Run.storedOffset(sink)).contains(8L);
+        assertThat(ids()).containsExactly(1L);
+        assertThat(table().spec().isPartitioned()).isTrue();
+    }
+
     @Test
     void theFilesOfAllTasksAndThePositionEnterInOneSnapshot() {
         Run run = start();

@@ -205,7 +205,7 @@ class UpsertInterferenceTest extends HookedCatalogTest {
     }
 
     @Test
-    void rowsLostToUpsertsAndThenCompactedAndExpiredAreNotTakenForARollback() {
+    void compactionsAndExpiryThatLeaveNoTraceOfAnUpsertNeedTheUsersWord() {
         IcebergTable sink = create(2);
         Run run = start(sink);
         commit(run, set(1, "eu", "a", 0), set(2, "eu", "b", 0), set(3, "us", "c", 0));
@@ -220,7 +220,9 @@ class UpsertInterferenceTest extends HookedCatalogTest {
                 .previousFiles()
                 .forEach(old -> orders.table.io().deleteFile(old.file()));
 
-        try (SinkCommitter committer = sink.openCommitter("events", CHANGES)) {
+        assertThatThrownBy(() -> start(sink)).hasMessageContaining("RESUME_FROM_LAST_COMMIT");
+        IcebergTable resuming = sink.onLostPosition(LostPosition.RESUME_FROM_LAST_COMMIT);
+        try (SinkCommitter committer = resuming.openCommitter("events", CHANGES)) {
             assertThat(committer.position().orElseThrow().source().offsets()).containsEntry("events-0", 2000L);
         }
     }

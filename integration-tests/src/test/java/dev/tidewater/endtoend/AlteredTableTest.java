@@ -68,6 +68,28 @@ class AlteredTableTest {
     }
 
     @Test
+    void aStartAtLatestIsStoredBeforeThereAreColumns() {
+        produce("{\"id\":1}");
+        Pipeline fromNow = Pipeline.named("events")
+                .read(Kafka.at(broker.bootstrapServers())
+                        .topic(topic)
+                        .format(Json.inferred())
+                        .startAtLatest())
+                .write(lake.table("db.events").partitionedBy("id").upsert("id"));
+        assertThat(engine.run(fromNow).rowsRead()).isZero();
+        assertThat(engine.run(fromNow).rowsRead()).isZero();
+        produce("{\"id\":2}");
+
+        engine.run(fromNow);
+
+        assertThat(rows()).containsExactly("[2]");
+        alter(table -> {
+            assertThat(table.spec().isPartitioned()).isTrue();
+            assertThat(table.schema().identifierFieldNames()).containsExactly("id");
+        });
+    }
+
+    @Test
     void ourNewColumnsAndSomeoneElsesMeet() {
         produce("{\"id\":1}");
         try (Job job = engine.start(pipeline(Json.inferred(), lake.table("db.events")))) {
