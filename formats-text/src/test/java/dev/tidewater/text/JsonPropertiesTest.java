@@ -8,8 +8,12 @@ import dev.tidewater.BadRecordException;
 import dev.tidewater.spi.Decoder;
 import java.io.OutputStream;
 import java.io.PrintStream;
+import java.util.ArrayList;
+import java.util.Collections;
+import java.util.List;
 import java.util.Optional;
 import java.util.Random;
+import java.util.stream.Collectors;
 import net.jqwik.api.ForAll;
 import net.jqwik.api.Property;
 import net.jqwik.api.lifecycle.AfterProperty;
@@ -55,6 +59,39 @@ class JsonPropertiesTest {
         byte[] message = producer.message(json.schema().asStruct()).getBytes(UTF_8);
         for (int i = 0; i < 20; i++) {
             readAsJacksonDoes(json, decoder, i % 4 == 0 ? message : damage(message, random));
+        }
+    }
+
+    /** The run is long enough for a decoder to give up guessing the order of keys. */
+    @Property(seed = "1", tries = 60)
+    void longRunsOfMessagesGiveWhatJacksonReads(@ForAll Random random) {
+        RandomJson producer = new RandomJson(random);
+        Json json = Json.of(producer.schema());
+        Decoder decoder = json.decoder();
+        for (int i = 0; i < 80; i++) {
+            byte[] message = producer.message(json.schema().asStruct()).getBytes(UTF_8);
+            if (i < 50) {
+                decoder.decode(message, 0, message.length);
+            } else {
+                readAsJacksonDoes(json, decoder, i % 2 == 0 ? message : damage(message, random));
+            }
+        }
+    }
+
+    @Property(seed = "1", tries = 2)
+    void keysOfAnyLengthMayLoseTheirOrderAndFindItAgain(@ForAll Random random) {
+        List<String> keys = new ArrayList<>(List.of("a", "bb", "a_key_of_some_length", "another_key_that_is_longer"));
+        Json json = Json.of(String.join(" int, ", keys) + " int");
+        Decoder decoder = json.decoder();
+        for (int i = 0; i < 12_000; i++) {
+            if (i < 6000) {
+                Collections.shuffle(keys, random);
+            }
+            String members =
+                    keys.stream().map(key -> '"' + key + "\":" + key.length()).collect(Collectors.joining(","));
+            byte[] message = ("{" + members + "}").getBytes(UTF_8);
+            decoder.decode(message, 0, message.length);
+            assertThat(Rows.lastRow(decoder)).containsExactly(1, 2, 20, 26);
         }
     }
 

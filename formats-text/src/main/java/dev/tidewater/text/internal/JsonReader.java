@@ -41,6 +41,7 @@ final class JsonReader {
         int row = struct.column.size();
         int unfilled = struct.children.length;
         boolean caseVariants = false;
+        keys.countObject();
         Key key = keys.open;
         int at = from;
         while (true) {
@@ -84,22 +85,32 @@ final class JsonReader {
 
     /** Reads on to the next value or past the closing brace, and returns a key whose gap is the one just read. */
     private Key readGap(KeyTable keys, Key previous, byte[] bytes, int from, int limit) {
+        boolean opening = previous == keys.open;
+        if (!keys.hasOrder()) {
+            previous.forgetGap();
+            Key recent = keys.recentGaps.slotFor(bytes, from, limit, opening);
+            if (!recent.gapRepeats(bytes, from, limit)) {
+                parseGap(keys, recent, opening, bytes, from, limit);
+            }
+            return recent;
+        }
+        keys.countSurprise();
         // Where just the expected key is missing, the order is worth keeping for the next message.
-        if (previous != keys.open && previous.next.gapRepeats(bytes, from, limit)) {
+        if (!opening && previous.next.gapRepeats(bytes, from, limit)) {
             return previous.next;
         }
-        Key recent = keys.recentGaps.slotFor(bytes, from, limit, previous == keys.open);
+        Key recent = keys.recentGaps.slotFor(bytes, from, limit, opening);
         if (recent.gapRepeats(bytes, from, limit)) {
             previous.followedLike(recent);
-        } else {
-            parseGap(keys, previous, bytes, from, limit);
-            recent.followedLike(previous);
+            return recent;
         }
+        parseGap(keys, previous, opening, bytes, from, limit);
+        recent.followedLike(previous);
         return previous;
     }
 
-    private void parseGap(KeyTable keys, Key previous, byte[] bytes, int from, int limit) {
-        int member = nextMember(bytes, from, limit, previous == keys.open, '}');
+    private void parseGap(KeyTable keys, Key previous, boolean opening, byte[] bytes, int from, int limit) {
+        int member = nextMember(bytes, from, limit, opening, '}');
         if (member < 0) {
             previous.followedBy(keys.close, bytes, from, ~member, limit);
             return;

@@ -67,6 +67,12 @@ final class Key {
         }
     }
 
+    /** Predicts nothing from now on. */
+    void forgetGap() {
+        firstMask = 0;
+        first = -1;
+    }
+
     /** The bits of a word's first bytes, for any count, without a branch. */
     static long mask(int bytes) {
         int excess = Long.BYTES - bytes;
@@ -76,8 +82,7 @@ final class Key {
 
     private void rememberRest(byte[] bytes, int from, int to) {
         if (gapLength > MAX_GAP_BYTES) {
-            firstMask = 0;
-            first = -1;
+            forgetGap();
             return;
         }
         if (rest.length * Long.BYTES < gapLength - HEAD_BYTES) {

@@ -17,10 +17,13 @@ final class KeyTable {
     private static final int MAX_OTHER_KEY_BYTES = 256;
     private static final int HEAD_BYTES = 2 * Long.BYTES;
     private static final int SLOTS_PER_ENTRY = 4;
+    private static final int OBJECTS_IN_TRIAL = 32;
+    private static final int OBJECTS_BETWEEN_TRIALS = 4096;
+    private static final int FIELDS_PER_SURPRISE = 3;
 
     final Key open = new Key(null, null);
     final Key close = new Key(null, null);
-    final RecentGaps recentGaps = new RecentGaps();
+    final RecentGaps recentGaps;
 
     private final JsonField struct;
     private final SkippedNames skippedNames;
@@ -28,12 +31,16 @@ final class KeyTable {
     private final Key[] overflow;
     private @Nullable Entry[] slots = new Entry[SLOTS_PER_ENTRY];
     private int size;
+    private boolean ordered = true;
+    private int surprises;
+    private int objectsLeft = OBJECTS_IN_TRIAL;
 
     private record Entry(long first, long second, int length, byte[] name, Key key) {}
 
     KeyTable(JsonField struct, SkippedNames skippedNames) {
         this.struct = struct;
         this.skippedNames = skippedNames;
+        this.recentGaps = new RecentGaps(struct.children.length);
         this.overflow = new Key[struct.children.length + 1];
         Arrays.setAll(overflow, index -> inexactKey(index - 1));
         for (JsonField field : struct.children) {
@@ -41,6 +48,24 @@ final class KeyTable {
                 add(field.key.getBytes(UTF_8), new Key(field, null));
             }
         }
+    }
+
+    /** Whether the last order of keys is worth guessing by. Wrong guesses cost more than none, so it is tried out. */
+    boolean hasOrder() {
+        return ordered;
+    }
+
+    void countObject() {
+        if (--objectsLeft == 0) {
+            ordered = !ordered || surprises * (long) FIELDS_PER_SURPRISE <= OBJECTS_IN_TRIAL * (size + 1L);
+            objectsLeft = ordered ? OBJECTS_IN_TRIAL : OBJECTS_BETWEEN_TRIALS;
+            surprises = 0;
+        }
+    }
+
+    /** Takes note that a key was not the one that followed last time. */
+    void countSurprise() {
+        surprises++;
     }
 
     /** Looks up the unescaped name from {@code from} to {@code to}; bytes up to the limit may be read. */
