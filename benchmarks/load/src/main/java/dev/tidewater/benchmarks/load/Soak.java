@@ -11,6 +11,8 @@ import java.nio.file.Path;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.concurrent.ExecutionException;
+import java.util.concurrent.Future;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.DataOperations;
 import org.apache.iceberg.Snapshot;
@@ -35,7 +37,7 @@ public final class Soak {
     private Soak() {}
 
     /** Takes {@code --minutes} and {@code --commit-millis}. */
-    public static void main(String[] arguments) throws IOException, InterruptedException {
+    public static void main(String[] arguments) throws IOException, InterruptedException, ExecutionException {
         Options options = Options.parse(arguments, "--minutes", "--commit-millis");
         Path directory = Directories.temporary("soak");
         List<String> failures =
@@ -49,7 +51,8 @@ public final class Soak {
         System.out.println("PASS: every gauge is within its limit, and the rows are exact");
     }
 
-    static List<String> run(Path directory, int seconds, int commitMillis) throws IOException, InterruptedException {
+    static List<String> run(Path directory, int seconds, int commitMillis)
+            throws IOException, InterruptedException, ExecutionException {
         int messages = Math.multiplyExact(seconds, BURSTS_PER_SECOND * MESSAGES_PER_BURST);
         Path readings = directory.resolve(SoakedPipeline.READINGS);
         try (LocalKafka kafka = LocalKafka.start()) {
@@ -76,13 +79,18 @@ public final class Soak {
         return failures;
     }
 
-    private static void produce(LocalKafka kafka, int messages, JavaProcess pipeline) throws InterruptedException {
+    private static void produce(LocalKafka kafka, int messages, JavaProcess pipeline)
+            throws InterruptedException, ExecutionException {
         long due = System.nanoTime();
         for (int id = 0; id < messages && pipeline.isAlive(); ) {
+            List<Future<?>> sent = new ArrayList<>();
             for (int end = id + MESSAGES_PER_BURST; id < end; id++) {
-                kafka.producer().send(new ProducerRecord<>(Clicks.TOPIC, id % PARTITIONS, null, Clicks.message(id)));
+                sent.add(kafka.producer()
+                        .send(new ProducerRecord<>(Clicks.TOPIC, id % PARTITIONS, null, Clicks.message(id))));
             }
-            kafka.producer().flush();
+            for (Future<?> message : sent) {
+                message.get();
+            }
             due += TimeUnit.SECONDS.toNanos(1) / BURSTS_PER_SECOND;
             TimeUnit.NANOSECONDS.sleep(due - System.nanoTime());
         }
