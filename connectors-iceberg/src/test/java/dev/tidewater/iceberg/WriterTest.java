@@ -17,6 +17,9 @@ import java.util.ArrayList;
 import java.util.List;
 import java.util.Random;
 import java.util.UUID;
+import java.util.concurrent.Phaser;
+import java.util.concurrent.TimeUnit;
+import java.util.concurrent.TimeoutException;
 import java.util.concurrent.atomic.AtomicLong;
 import java.util.function.LongUnaryOperator;
 import java.util.stream.Collectors;
@@ -90,6 +93,24 @@ class WriterTest extends HookedCatalogTest {
         assertThatThrownBy(() -> writer.write(events(1, id -> 0))).isSameAs(failure);
         writer.close();
         assertThat(Rows.filesUnder(directory, ".parquet")).isEmpty();
+    }
+
+    @Test
+    void aFlushClosesFilesSideBySideAndWaitsForThemAll() {
+        Run run = start(sink().partitionedBy("shard"), "events", EVENTS);
+        Phaser together = new Phaser(4);
+        AtomicLong stored = new AtomicLong();
+        FaultyFileIO.onClose = location -> {
+            try {
+                together.awaitAdvanceInterruptibly(together.arrive(), 1, TimeUnit.MINUTES);
+            } catch (InterruptedException | TimeoutException e) {
+                throw new IOException(e);
+            }
+            stored.incrementAndGet();
+        };
+
+        assertThat(run.stage(events(400, id -> id % 4))).hasSize(4);
+        assertThat(stored).hasValue(4);
     }
 
     @Test

@@ -40,6 +40,7 @@ final class DataFileWriters implements AutoCloseable {
     private final String writerId = UUID.randomUUID().toString();
 
     private final Map<Integer, OpenFile> open = new HashMap<>();
+    private final ClosingFiles closing = new ClosingFiles();
     private final List<DataFile> closed = new ArrayList<>();
     private final List<Staged> listed = new ArrayList<>();
     // Every location that was named since the last hand-over.
@@ -102,16 +103,20 @@ final class DataFileWriters implements AutoCloseable {
 
     /** Writes all rows of the columns to the partition's file, and to further ones as each reaches the target size. */
     void write(int partition, Partitioner partitioner, List<Column> columns) {
-        int rows = columns.get(0).size();
-        long rowBytes = Columns.dataBytes(columns) / Math.max(1, rows) + 1;
-        int from = 0;
-        while (from < rows) {
+        write(partition, partitioner, columns, 0, columns.get(0).size());
+    }
+
+    /** The same, for the rows from {@code start} up to {@code end}. */
+    void write(int partition, Partitioner partitioner, List<Column> columns, int start, int end) {
+        long rowBytes = Columns.dataBytes(columns) / Math.max(1, columns.get(0).size()) + 1;
+        int from = start;
+        while (from < end) {
             OpenFile file = open.get(partition);
             if (file == null) {
                 file = open(partition, partitioner.values(partition));
             }
             long room = Math.max(MIN_SLICE_BYTES, plan.targetFileBytes() - file.writer.estimatedLength());
-            int to = (int) Math.min(rows, from + room / rowBytes + 1);
+            int to = (int) Math.min(end, from + room / rowBytes + 1);
             file.writer.write(columns, from, to);
             from = to;
             account(file);
@@ -142,13 +147,31 @@ final class DataFileWriters implements AutoCloseable {
         }
     }
 
-    /** Closes the partition's file, if it has one. */
-    void finish(int partition) {
+    /**
+     * Starts to close the partition's file, if it has one. Returns when one more file would not take the streams, open
+     * or closing, past this number.
+     */
+    void startClosing(int partition, int maxStreams) {
+        complete(partition);
+        closing.awaitAllBut(maxStreams - open.size() - 1);
+    }
+
+    /** Returns once every file that has begun to close is stored. */
+    void awaitClosing() {
+        closing.awaitAllBut(0);
+    }
+
+    private void finish(int partition) {
+        complete(partition);
+        awaitClosing();
+    }
+
+    private void complete(int partition) {
         OpenFile file = open.get(partition);
         if (file == null) {
             return;
         }
-        ParquetFile finished = file.writer.finish();
+        ParquetFile finished = file.writer.finish(stream -> closing.add(file.location, stream));
         open.remove(partition);
         openBytes -= file.retainedBytes;
         // The builder's own sort order is "unsorted", which is the truth whatever order the table asks for.
@@ -168,7 +191,7 @@ final class DataFileWriters implements AutoCloseable {
         }
     }
 
-    /** Hands over the closed files. None may be open. */
+    /** Hands over the closed files. None may be open or closing. */
     List<Staged> handOver() {
         if (StagedFiles.areWorthListing(closed.size(), columnCount)) {
             listInManifest();
@@ -192,6 +215,7 @@ final class DataFileWriters implements AutoCloseable {
         }
         open.clear();
         parquet.close();
+        closing.abandon();
         StagedFiles.deleteQuietly(destination.io(), locations);
     }
 

@@ -23,7 +23,8 @@ final class PartitionRouter implements AutoCloseable {
     private static final long BUDGET_PER_OPEN_FILE = 2 << 20;
     private static final int MIN_ROWS_TO_SKIP_BUFFER = 32;
     private static final long MAX_BUFFER_BYTES = 16 << 20;
-    private static final long REPLAY_BYTES = 256 << 10;
+    private static final long MIN_REPLAY_BYTES = 256 << 10;
+    private static final long MAX_REPLAY_BYTES = 2 << 20;
     private static final long MAX_BACKLOG_BYTES = 4L << 30;
     private static final int MAX_PARTITIONS = 100_000;
     private static final int BYTES_PER_PARTITION = 200;
@@ -35,6 +36,7 @@ final class PartitionRouter implements AutoCloseable {
     private final Groups groups = new Groups();
     private final Schema schema;
     private final List<Column> gathered;
+    private final List<Column> sortedBatch;
     // If there are any, no row may overtake another of its partition.
     private final @Nullable Placements placements;
     private final BitSet inBuffer = new BitSet();
@@ -49,6 +51,7 @@ final class PartitionRouter implements AutoCloseable {
         this.files = files;
         this.schema = schema;
         this.gathered = Columns.of(schema.asStruct());
+        this.sortedBatch = Columns.of(schema.asStruct());
         this.buffer = Columns.of(schema.asStruct());
     }
 
@@ -93,6 +96,7 @@ final class PartitionRouter implements AutoCloseable {
         for (int partition = 0; partition < groupOf.length; partition++) {
             finish(partition, groupOf[partition], budget);
         }
+        files.awaitClosing();
     }
 
     @Override
@@ -105,6 +109,7 @@ final class PartitionRouter implements AutoCloseable {
         if (scattered.length < rows) {
             scattered = new int[rows * 2];
         }
+        Columns.truncate(sortedBatch, 0);
         int scatteredCount = 0;
         for (int group = 0; group < groups.count(); group++) {
             int partition = groups.partition(group);
@@ -113,7 +118,8 @@ final class PartitionRouter implements AutoCloseable {
             boolean mustQueue = placements != null && inBuffer.get(partition);
             if ((wholeBatch || size >= MIN_ROWS_TO_SKIP_BUFFER) && !mustQueue && mayWrite(partition, budget)) {
                 keepOrder(partition, budget);
-                files.write(partition, partitioner, wholeBatch ? columns : gather(columns, group));
+                List<Column> sorted = wholeBatch ? columns : sorted(columns, rows);
+                files.write(partition, partitioner, sorted, groups.start(group), groups.end(group));
             } else {
                 System.arraycopy(groups.rows(), groups.start(group), scattered, scatteredCount, size);
                 scatteredCount += size;
@@ -148,9 +154,9 @@ final class PartitionRouter implements AutoCloseable {
             int size = groups.end(group) - groups.start(group);
             if (files.isOpen(partition) || (size > busy && mayWrite(partition, budget))) {
                 keepOrder(partition, budget);
-                files.write(partition, partitioner, gather(buffer, group));
+                files.write(partition, partitioner, gather(group));
             } else {
-                backlog.add(partition, gather(buffer, group));
+                backlog.add(partition, gather(group));
             }
         }
         Columns.truncate(buffer, 0);
@@ -167,7 +173,9 @@ final class PartitionRouter implements AutoCloseable {
     /** Writes the partition's backlog, but for a rest that stays gathered. */
     private void replayBacklog(int partition, long budget) {
         Columns.truncate(gathered, 0);
-        backlog.replay(partition, gathered, REPLAY_BYTES, () -> {
+        // A small file that comes in one piece gets buffers of its size at once.
+        long pieceBytes = Math.max(MIN_REPLAY_BYTES, Math.min(MAX_REPLAY_BYTES, budget / 32));
+        backlog.replay(partition, gathered, pieceBytes, () -> {
             files.write(partition, partitioner, gathered);
             Columns.truncate(gathered, 0);
             relieveFiles(budget);
@@ -180,7 +188,7 @@ final class PartitionRouter implements AutoCloseable {
             Columns.appendRows(gathered, buffer, groups.rows(), groups.start(group), groups.end(group));
         }
         files.write(partition, partitioner, gathered);
-        files.finish(partition);
+        files.startClosing(partition, maxOpenFiles(budget));
     }
 
     private void keepWithin(long budget) {
@@ -196,6 +204,7 @@ final class PartitionRouter implements AutoCloseable {
     private void relieveFiles(long budget) {
         long ours = Columns.retainedBytes(buffer)
                 + Columns.retainedBytes(gathered)
+                + Columns.retainedBytes(sortedBatch)
                 + (long) Integer.BYTES * bufferPartitions.length
                 + groups.retainedBytes()
                 + backlog.retainedBytes()
@@ -208,13 +217,24 @@ final class PartitionRouter implements AutoCloseable {
     }
 
     private boolean mayWrite(int partition, long budget) {
-        return files.isOpen(partition)
-                || files.openCount() < Math.min(MAX_OPEN_FILES, Math.max(1, budget / BUDGET_PER_OPEN_FILE));
+        return files.isOpen(partition) || files.openCount() < maxOpenFiles(budget);
     }
 
-    private List<Column> gather(List<Column> source, int group) {
+    private static int maxOpenFiles(long budget) {
+        return (int) Math.min(MAX_OPEN_FILES, Math.max(1, budget / BUDGET_PER_OPEN_FILE));
+    }
+
+    // Sorts each column whole, while it is in the cache. A partition at a time would fetch it again for each.
+    private List<Column> sorted(List<Column> batch, int rows) {
+        if (sortedBatch.get(0).size() == 0) {
+            Columns.appendRows(sortedBatch, batch, groups.rows(), 0, rows);
+        }
+        return sortedBatch;
+    }
+
+    private List<Column> gather(int group) {
         Columns.truncate(gathered, 0);
-        Columns.appendRows(gathered, source, groups.rows(), groups.start(group), groups.end(group));
+        Columns.appendRows(gathered, buffer, groups.rows(), groups.start(group), groups.end(group));
         return gathered;
     }
 
