@@ -170,6 +170,26 @@
           <plugin>
             <artifactId>maven-dependency-plugin</artifactId>
             <executions>
+              <!-- SingleStore's driver ships no copy of its licence, and JNA ships one of the same. -->
+              <execution>
+                <id>lgpl</id>
+                <phase>generate-resources</phase>
+                <goals>
+                  <goal>unpack</goal>
+                </goals>
+                <configuration>
+                  <artifactItems>
+                    <artifactItem>
+                      <groupId>net.java.dev.jna</groupId>
+                      <artifactId>jna</artifactId>
+                      <version>5.17.0</version>
+                      <includes>META-INF/LGPL2.1</includes>
+                      <overWrite>true</overWrite>
+                      <outputDirectory>${project.build.outputDirectory}</outputDirectory>
+                    </artifactItem>
+                  </artifactItems>
+                </configuration>
+              </execution>
               <execution>
                 <id>licences</id>
                 <phase>prepare-package</phase>

@@ -49,6 +49,11 @@
       <outputDirectory>licenses</outputDirectory>
       <fileMode>0644</fileMode>
     </file>
+    <file>
+      <source>${project.build.outputDirectory}/META-INF/LGPL2.1</source>
+      <outputDirectory>licenses</outputDirectory>
+      <fileMode>0644</fileMode>
+    </file>
   </files>
 
   <dependencySets>
