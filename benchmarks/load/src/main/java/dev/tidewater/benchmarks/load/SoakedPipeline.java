@@ -11,10 +11,13 @@ import java.nio.file.Path;
 import java.time.Duration;
 import javax.management.JMException;
 
-/** The process that is soaked: one stream on its defaults, but for the commit interval, which takes its own readings. */
+/** The process that is soaked: one stream on its defaults, but for the commit interval and its history, which takes its own readings. */
 public final class SoakedPipeline {
     static final String NAME = "soak";
     static final String READINGS = "readings.txt";
+
+    /** A commit's cost rises with the history until that reaches its ceiling, which by default takes longer than a soak. */
+    private static final String HISTORY_BYTES = "600000";
 
     private static final int SAMPLES_PER_PERIOD = 15;
     private static final int SAMPLES_PER_RECOVERY = 2;
@@ -30,7 +33,11 @@ public final class SoakedPipeline {
         Probe probe = new Probe(directory.resolve(READINGS));
         Pipeline pipeline = Pipeline.named(NAME)
                 .read(Kafka.at(arguments[1]).topic(Clicks.TOPIC).format(Json.of(Clicks.COLUMNS)))
-                .write(new WatchedSink(lake(directory).table(Clicks.TABLE), probe))
+                .write(new WatchedSink(
+                        lake(directory)
+                                .table(Clicks.TABLE)
+                                .property("tidewater.maintenance.max-history-bytes", HISTORY_BYTES),
+                        probe))
                 .commitEvery(Duration.ofMillis(Long.parseLong(arguments[3])));
         try (Job job = EmbeddedEngine.create().start(pipeline)) {
             for (int sample = 1; job.progress().rowsRead() < messages; sample++) {

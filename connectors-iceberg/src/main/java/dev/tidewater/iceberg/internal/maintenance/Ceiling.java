@@ -4,18 +4,13 @@ import java.util.Comparator;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.Snapshot;
 
 /**
  * How much history a table keeps at most, whatever its age. Every commit reads and writes all of it, so the cost goes
- * by its bytes, most of which may be positions, and by how often the table commits.
+ * by its bytes, most of which may be positions.
  */
 record Ceiling(long snapshots, long bytes) {
-    // A table that commits more often than this gets fewer bytes in proportion, and so writes no more in a second.
-    private static final double MILLIS_BETWEEN_COMMITS_FOR_ALL_BYTES = 5_000;
-    // That never takes the snapshots from under a query of this length.
-    private static final long RECENT_MILLIS = TimeUnit.MINUTES.toMillis(10);
     // However large they are, those who follow the table get the snapshots of one pass.
     private static final int FEWEST_SNAPSHOTS = 20;
 
@@ -54,17 +49,10 @@ record Ceiling(long snapshots, long bytes) {
         if (newestFirst.size() < 2) {
             return Long.MIN_VALUE;
         }
-        long newest = newestFirst.get(0).millis();
-        double interval =
-                (double) (newest - newestFirst.get(newestFirst.size() - 1).millis()) / (newestFirst.size() - 1);
-        double bytesAtThisRate =
-                bytes == Long.MAX_VALUE ? bytes : bytes * Math.min(1, interval / MILLIS_BETWEEN_COMMITS_FOR_ALL_BYTES);
         long sum = newestFirst.get(0).bytes();
         for (int kept = 1; kept < newestFirst.size(); kept++) {
-            Entry next = newestFirst.get(kept);
-            sum += next.bytes();
-            boolean fits = sum <= (newest - next.millis() <= RECENT_MILLIS ? bytes : bytesAtThisRate);
-            if (kept >= snapshots || (!fits && kept >= FEWEST_SNAPSHOTS)) {
+            sum += newestFirst.get(kept).bytes();
+            if (kept >= snapshots || (sum > bytes && kept >= FEWEST_SNAPSHOTS)) {
                 return newestFirst.get(kept - 1).millis();
             }
         }

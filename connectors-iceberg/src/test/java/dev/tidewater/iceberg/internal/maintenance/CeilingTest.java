@@ -14,16 +14,8 @@ class CeilingTest {
     private static final int SNAPSHOTS = 10_000;
 
     @ParameterizedTest(name = "a commit every {0} s, of {1} bytes: {2} stay")
-    @CsvSource({
-        "30, 1500, 2000",
-        "5, 1500, 2000",
-        "2, 1500, 800",
-        "1, 1500, 601",
-        "30, 30000, 100",
-        "1, 30000, 100",
-        "30, 1000000, 20"
-    })
-    void aNewTableKeepsWhatItsBytesAndItsRateAllow(int seconds, int bytes, int kept) {
+    @CsvSource({"30, 1500, 2000", "1, 1500, 2000", "30, 30000, 100", "30, 1000000, 20"})
+    void aNewTableKeepsWhatItsBytesAllow(int seconds, int bytes, int kept) {
         assertThat(kept(Map.of(), seconds, bytes)).isEqualTo(kept);
     }
 
