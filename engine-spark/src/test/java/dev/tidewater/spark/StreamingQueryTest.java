@@ -11,6 +11,7 @@ import dev.tidewater.testkit.Eventually;
 import dev.tidewater.testkit.Fault;
 import dev.tidewater.testkit.Step;
 import java.io.IOException;
+import java.net.URI;
 import java.nio.file.Files;
 import java.nio.file.Path;
 import java.time.Duration;
@@ -18,6 +19,7 @@ import java.util.Arrays;
 import java.util.List;
 import java.util.Map;
 import org.apache.spark.sql.SparkSession;
+import org.apache.spark.sql.execution.streaming.StreamingQueryWrapper;
 import org.apache.spark.sql.execution.ui.SQLAppStatusStore;
 import org.apache.spark.sql.execution.ui.SQLExecutionUIData;
 import org.apache.spark.sql.streaming.StreamingQuery;
@@ -79,6 +81,22 @@ class StreamingQueryTest {
         assertThat((Object) spark.conf().getAll()).isEqualTo(settings);
         assertThat(spark.sparkContext().getLocalProperty("spark.job.description"))
                 .isNull();
+    }
+
+    @Test
+    void aStreamOutlivesAnOffsetLogThatCannotBeWritten() throws IOException {
+        try (Job job = SparkEngine.on(spark).start(pipeline())) {
+            StreamingQuery first = onlyQuery();
+            String log = ((StreamingQueryWrapper) first).streamingQuery().resolvedCheckpointRoot();
+            Path offsets = Path.of(URI.create(log)).resolve("offsets");
+            Files.delete(offsets);
+            Files.createFile(offsets);
+            numbers.produce("a", 100);
+
+            numbers.awaitAllCommitted(job);
+            assertThat(first.exception().isDefined()).isTrue();
+        }
+        numbers.assertExactlyOnce();
     }
 
     @Test
