@@ -24,9 +24,10 @@ import org.apache.iceberg.types.Types;
  * .write(Routes.byField(lake, "type", "events.{value}").eachTable(table -> table.partitionedBy("day(ts)")))
  * }</pre>
  *
- * <p>The position is kept in a small table without rows, the {@linkplain #anchor anchor}. A row must get the same table
- * each time that it is read. What a record puts into a name is up to 200 ASCII letters, digits, {@code _} and {@code -};
- * anything else, and null, makes it a bad record.
+ * <p>The position is kept in a small table without rows, the {@linkplain #anchor anchor}. A row must get the same
+ * table each time that it is read: after a commit that was cut short, a run stops if one does not, until {@link
+ * PipelinePosition#accept()}. What a record puts into a name is up to 200 ASCII letters, digits, {@code _} and
+ * {@code -}; anything else, and null, makes it a bad record.
  */
 public final class Routes implements Sink {
     private static final long serialVersionUID = 1L;

@@ -1,8 +1,9 @@
 package dev.tidewater;
 
 /**
- * A table of a {@link Catalog}. As a sink it appends unless told to replace, matching columns by name, and creates the namespace and the table
- * where they are missing. As a source it is a {@link TableSource}. Each method returns a changed copy.
+ * A table of a {@link Catalog}. As a sink it appends unless told to replace, matching columns by name, and creates
+ * the namespace and the table where they are missing. As a source it is a {@link TableSource}. Each method returns a
+ * changed copy.
  */
 public interface TableRef extends Sink, TableSource {
     /**

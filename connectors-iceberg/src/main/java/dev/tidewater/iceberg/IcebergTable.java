@@ -148,7 +148,8 @@ public final class IcebergTable implements TableRef, PushDownSource {
 
     /**
      * Says whether the pipeline compacts the table and expires its snapshots as it runs, whatever the table's property
-     * {@code tidewater.maintenance.enabled} says. That is true for a table that we create, unless this says otherwise.
+     * {@code tidewater.maintenance.enabled} says. A table that Tidewater creates has it set to true, unless this says
+     * otherwise.
      */
     public IcebergTable maintained(boolean enabled) {
         return property(MaintenanceProperties.ENABLED, Boolean.toString(enabled));

@@ -87,7 +87,10 @@ public final class InferredJson implements Format, FileFormat {
         return with(inference.withMaxColumns(columns));
     }
 
-    /** Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. */
+    /**
+     * Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. A Kafka
+     * source refuses a message above a 32nd of the heap whatever this says.
+     */
     public InferredJson maxMessageBytes(int bytes) {
         return with(inference.withPins(inference.pins().withMaxMessageBytes(bytes)));
     }

@@ -45,7 +45,10 @@ public final class Text implements Format {
         return new Text(Declaration.of(oneString(column)).sizedAs(declaration));
     }
 
-    /** Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. */
+    /**
+     * Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. A Kafka
+     * source refuses a message above a 32nd of the heap whatever this says.
+     */
     public Text maxMessageBytes(int bytes) {
         return new Text(declaration.withMaxMessageBytes(bytes));
     }
