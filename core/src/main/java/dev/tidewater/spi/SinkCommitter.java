@@ -47,6 +47,12 @@ public interface SinkCommitter extends AutoCloseable {
     /** Names the source's splits before each commit to a route, whose own position has no offsets. */
     default void noteSourceSplits(Set<String> splits) {}
 
+    /**
+     * Takes over whatever the destination keeps under the pipeline's former name, apart from the position. It comes when
+     * that name can commit no more, and may come again.
+     */
+    default void inheritFrom(String formerName) {}
+
     /** Deletes, as far as it can, output that was never passed to {@link #commit} and never will be. */
     void discard(List<Staged> staged);
 

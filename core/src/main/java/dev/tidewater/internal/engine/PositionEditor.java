@@ -142,6 +142,12 @@ public final class PositionEditor {
                 return true;
             });
         }
+        try (SinkCommitter sink = retries.call(() -> pipeline.sink().openPositions(name))) {
+            retries.call(() -> {
+                sink.inheritFrom(pipeline.name());
+                return true;
+            });
+        }
         SourcePosition moved = source.with(Map.of(SourcePosition.FORMER_NAME, pipeline.name()), Map.of());
         store(name, taken, moved, "a rename");
     }

@@ -13,10 +13,11 @@ import org.jspecify.annotations.Nullable;
  * @param route its name if it is a route, and null if it takes dead letters
  */
 public record Side(Sink sink, @Nullable String route) {
-    /** Gives a pipeline's new name the marks of its old one. It may be called again. */
+    /** Gives a pipeline's new name the marks of its old one, and all else that the table keeps for it. It may be called again. */
     public void copyMarks(String oldName, String newName) {
         try (SinkCommitter from = sink.openPositions(positionName(oldName));
                 SinkCommitter to = sink.openPositions(positionName(newName))) {
+            to.inheritFrom(positionName(oldName));
             // The new name counts its generations afresh, and would take a higher one for a later run's.
             from.position()
                     .map(old ->

@@ -5,6 +5,7 @@ import dev.tidewater.iceberg.internal.catalog.Faults;
 import dev.tidewater.iceberg.internal.upsert.IndexMemory;
 import dev.tidewater.iceberg.internal.upsert.StagedChanges;
 import dev.tidewater.iceberg.internal.upsert.UpsertColumns;
+import dev.tidewater.iceberg.internal.upsert.UpsertProperties;
 import dev.tidewater.iceberg.internal.upsert.UpsertWriters;
 import dev.tidewater.iceberg.internal.upsert.Upserter;
 import dev.tidewater.iceberg.internal.write.Destination;
@@ -169,6 +170,17 @@ public final class IcebergCommitter implements SinkCommitter {
                 table.table().locationProvider(),
                 table.table().operations().metadataFileLocation("staged-"),
                 faults);
+    }
+
+    @Override
+    public void inheritFrom(String formerName) {
+        try {
+            if (table.refresh()) {
+                UpsertProperties.move(table.table(), settings.mode().branch(), formerName, pipeline);
+            }
+        } catch (RuntimeException e) {
+            throw failure("commit to", e);
+        }
     }
 
     @Override

@@ -3,6 +3,7 @@ package dev.tidewater.iceberg.internal.maintenance;
 import dev.tidewater.PipelineException;
 import dev.tidewater.iceberg.Maintenance.UnusedFiles;
 import dev.tidewater.iceberg.internal.commit.PositionAnchors;
+import dev.tidewater.iceberg.internal.upsert.UpsertProperties;
 import dev.tidewater.spi.Durations;
 import java.time.Duration;
 import java.time.Instant;
@@ -24,12 +25,13 @@ import org.apache.iceberg.TableProperties;
 import org.apache.iceberg.io.FileInfo;
 
 /**
- * Finds the files that no snapshot names. They are compared by name alone: a manifest and a listing may spell the same
+ * Finds the files that no snapshot or upsert names. They are compared by name alone: a manifest and a listing may spell the same
  * directory with another scheme, host, link or escape, and an orphan that shares a live file's name merely stays.
  */
 public final class Orphans {
     private static final Duration LEAST_AGE = Duration.ofDays(1);
-    private static final Pattern TABLE_FILE = Pattern.compile("[^._].*\\.(parquet|avro|orc|puffin|stats|changes)");
+    private static final Pattern TABLE_FILE =
+            Pattern.compile("[^._].*\\.(parquet|avro|orc|puffin|stats|changes)|_removed-.*\\.keys");
 
     private final OpenTable table;
     private final Set<String> notes = new TreeSet<>();
@@ -102,6 +104,7 @@ public final class Orphans {
     private void forEachUsedFile(TableMetadata metadata, Consumer<String> action) {
         metadata.statisticsFiles().forEach(file -> action.accept(file.path()));
         metadata.partitionStatisticsFiles().forEach(file -> action.accept(file.path()));
+        UpsertProperties.files(metadata.properties()).forEach(action);
         Set<String> read = new HashSet<>();
         for (Snapshot snapshot : metadata.snapshots()) {
             if (snapshot.manifestListLocation() != null) {

@@ -27,6 +27,8 @@ final class RemovedKeys implements AutoCloseable {
     private final String stored;
     private final String columns;
     private final TableView view;
+    private final TableIndex index;
+    private final Entry entry = new Entry();
     private final Draft draft;
     private final Upserter.Offsets offsets;
     private final List<RemovedKeysFile> files = new ArrayList<>();
@@ -37,16 +39,23 @@ final class RemovedKeys implements AutoCloseable {
     private RemovedKeysFile.@Nullable Writer writer;
 
     /** Reads the property of an owner, which is a branch and a pipeline. */
-    RemovedKeys(String owner, List<Integer> fieldIds, TableView view, Draft draft, Upserter.Offsets offsets) {
-        this.property = "tidewater.upsert.removed." + owner;
+    RemovedKeys(
+            String owner,
+            List<Integer> fieldIds,
+            TableView view,
+            TableIndex index,
+            Draft draft,
+            Upserter.Offsets offsets) {
+        this.property = UpsertProperties.REMOVED + owner;
         this.stored = view.metadata().property(property, "");
         this.columns = fieldIds.toString();
         this.view = view;
+        this.index = index;
         this.draft = draft;
         this.offsets = offsets;
         List<String> lines = List.of(stored.split("\n", -1));
         if (lines.size() >= HEADER_LINES) {
-            lines.stream().skip(HEADER_LINES).map(RemovedKeysFile::parse).forEach(files::add);
+            filesIn(stored).forEach(files::add);
             if (lines.get(0).equals(columns)) {
                 latest = lines.get(1);
                 String[] place = latest.split(" ", 2);
@@ -59,12 +68,16 @@ final class RemovedKeys implements AutoCloseable {
         }
     }
 
-    /** Gives an index that has caught up with the table the deletes that it lacks. */
-    void loadInto(TableIndex index) {
+    /** The files that a property's value lists. */
+    static Stream<RemovedKeysFile> filesIn(String value) {
+        return value.lines().skip(HEADER_LINES).map(RemovedKeysFile::parse);
+    }
+
+    /** Gives the index, which has caught up with the table, the deletes that it lacks. */
+    void load() {
         if (stored.equals(index.removedKeys)) {
             return;
         }
-        Entry entry = new Entry();
         for (RemovedKeysFile file : List.copyOf(files)) {
             read(file, removal -> {
                 Slice key = Slice.of(removal.key());
@@ -88,7 +101,7 @@ final class RemovedKeys implements AutoCloseable {
         if (order.isBelow(highestLost)) {
             throw new PipelineException(
                     "a file of deleted keys has been removed from the table's metadata directory, as"
-                            + " other tools' removal of orphans does, so it cannot be told whether a new row is older than its"
+                            + " some tools' removal of orphans does, so it cannot be told whether a new row is older than its"
                             + " key's delete. Nothing of this commit was stored. To take such rows as new, unset the table"
                             + " property " + property + ". With .softDeletes(...), rows keep their deletes instead.");
         }
@@ -101,7 +114,11 @@ final class RemovedKeys implements AutoCloseable {
             if (!wentBack && (writer == null || last.count() > 2 * writer.file().count())) {
                 break;
             }
-            read(last, removal -> writer().add(removal));
+            read(last, removal -> {
+                if (!isSuperseded(removal)) {
+                    writer().add(removal);
+                }
+            });
             files.remove(last);
             draft.replaces(last.location());
         }
@@ -126,6 +143,13 @@ final class RemovedKeys implements AutoCloseable {
         }
     }
 
+    /** Whether a later row or delete of its key stops every change that it would. */
+    private boolean isSuperseded(Removal removal) {
+        index.keys.get(Slice.of(removal.key()), entry);
+        return (entry.place == Entry.NOWHERE || index.files.isLive(entry.place))
+                && Slice.of(removal.order()).isBelow(entry.order);
+    }
+
     private void read(RemovedKeysFile file, Consumer<Removal> action) {
         try {
             file.read(view.table().io(), removal -> {
@@ -145,7 +169,8 @@ final class RemovedKeys implements AutoCloseable {
 
     private RemovedKeysFile.Writer writer() {
         if (writer == null) {
-            String location = view.table().operations().metadataFileLocation("removed-" + UUID.randomUUID() + ".keys");
+            // Iceberg's removal of orphans passes over names that begin with an underscore.
+            String location = view.table().operations().metadataFileLocation("_removed-" + UUID.randomUUID() + ".keys");
             draft.wrote(location);
             writer = new RemovedKeysFile.Writer(view.table().io(), location);
         }

@@ -37,8 +37,8 @@ final class Truncates {
      * @param orderId the field id of the ordering column, if there is one
      */
     Truncates(String owner, Map<String, String> stored, int orderId, Upserter.Offsets offsets) {
-        this.splitKey = "tidewater.upsert.split." + owner;
-        this.floorKey = "tidewater.upsert.truncated." + owner;
+        this.splitKey = UpsertProperties.SPLIT + owner;
+        this.floorKey = UpsertProperties.TRUNCATED + owner;
         this.stored = stored;
         this.orderId = orderId;
         this.sourceSplits = offsets.splits();

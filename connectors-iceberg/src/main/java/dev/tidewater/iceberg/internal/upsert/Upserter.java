@@ -37,16 +37,17 @@ public final class Upserter implements AutoCloseable {
             if (before.isEmpty()) {
                 return false;
             }
+            Long next = before.get().offsets().get(split);
+            if (next != null) {
+                return next > offset;
+            }
             if (isRoute()) {
                 return Objects.equals(
                         before.get().identity().get(SourcePosition.EPOCH),
                         after.identity().get(SourcePosition.EPOCH));
             }
-            Map<String, Long> offsets = before.get().offsets();
             // A split that both lack is finished and forgotten.
-            return offsets.containsKey(split)
-                    ? offsets.get(split) > offset
-                    : !offsets.isEmpty() && !after.offsets().containsKey(split);
+            return !after.offsets().containsKey(split);
         }
 
         private boolean isRoute() {
@@ -77,7 +78,7 @@ public final class Upserter implements AutoCloseable {
         TableIndex current =
                 index == null ? new TableIndex(fieldIds, columns.keys().size(), memory) : index;
         index = current;
-        String owner = view.branch() + "." + pipeline;
+        String owner = UpsertProperties.owner(view.branch(), pipeline);
         Truncates truncates = new Truncates(
                 owner,
                 view.metadata().properties(),
@@ -89,8 +90,8 @@ public final class Upserter implements AutoCloseable {
             Draft draft = new Draft(current, view);
             unsettled = draft;
             unsettledSnapshotId = snapshotId;
-            try (RemovedKeys removed = new RemovedKeys(owner, fieldIds, view, draft, work.offsets())) {
-                removed.loadInto(current);
+            try (RemovedKeys removed = new RemovedKeys(owner, fieldIds, view, current, draft, work.offsets())) {
+                removed.load();
                 work.files().forEach(files -> draft.add(files, false));
                 new Resolver(current, view, draft, truncates, removed, columns).apply(work.changes());
                 Map<String, String> properties = new HashMap<>(truncates.changedProperties());
