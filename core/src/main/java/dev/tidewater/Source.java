@@ -36,6 +36,11 @@ public interface Source extends Serializable {
         return position;
     }
 
+    /** Whether a range may hold fewer records when it is read again, as in a topic that is compacted. */
+    default boolean mayLoseRecords() {
+        return false;
+    }
+
     /** Prints the first rows as a table, as {@link Flow#show(int)} does. */
     default void show(int rows) {
         Pipeline.named("show").read(this).show(rows);

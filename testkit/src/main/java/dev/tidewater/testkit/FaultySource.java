@@ -36,6 +36,11 @@ record FaultySource(Source source, Faults faults) implements Source {
     }
 
     @Override
+    public boolean mayLoseRecords() {
+        return source.mayLoseRecords();
+    }
+
+    @Override
     public String toString() {
         return source.toString();
     }

@@ -169,9 +169,10 @@ public final class Ledger implements AutoCloseable {
                 discardOwn(results);
                 return false;
             }
-            advanced = OpenCommit.closed(Positions.advanced(lastStored(), results));
+            advanced = Positions.advanced(lastStored(), results);
         }
-        Position next = Positions.next(lastStored(), withEventTime(compact(advanced), results));
+        // Also without side tables: the run that left a commit open may have had some.
+        Position next = Positions.next(lastStored(), withEventTime(compact(OpenCommit.closed(advanced)), results));
         // A transactional sink holds the tasks' progress already, and learns from it what was compacted.
         Position expected =
                 pipeline.sink() instanceof TransactionalSink ? lastStored().withSource(advanced) : lastStored();

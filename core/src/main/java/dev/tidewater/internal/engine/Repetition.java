@@ -15,6 +15,7 @@ import java.util.Map;
 public final class Repetition {
     private final Map<String, Long> awaited = new HashMap<>();
     private final List<TaskResult> held = new ArrayList<>();
+    private Map<String, Long> openEnds = Map.of();
 
     /** A bounded run's ends, moved up to those of a commit that was begun after they were frozen. */
     public static Map<String, Long> reaching(Map<String, Long> ends, SourcePosition stored, Discovery found) {
@@ -29,14 +30,36 @@ public final class Repetition {
 
     /** Begins a generation. Records that its work lacks are not waited for, and make the check fail. */
     public void expect(SourcePosition claimed, List<Assignment> work) {
-        Map<String, Long> open = OpenCommit.endsIn(claimed);
+        openEnds = OpenCommit.endsIn(claimed);
         awaited.clear();
         for (Assignment assignment : work) {
-            Long end = open.get(assignment.split());
+            Long end = openEnds.get(assignment.split());
             if (end != null && end > assignment.range().from()) {
                 awaited.put(assignment.split(), Math.min(end, assignment.range().to()));
             }
         }
+    }
+
+    /** The same work, which says of each range whether it is waited for. */
+    public List<Assignment> marked(List<Assignment> work) {
+        return work.stream()
+                .map(assignment -> awaited.containsKey(assignment.split()) ? assignment.awaited() : assignment)
+                .toList();
+    }
+
+    public boolean isWaiting() {
+        return !awaited.isEmpty();
+    }
+
+    /** How far the held results reach into the open commit, in all splits together. */
+    public long offsetsHeld() {
+        return held.stream()
+                .flatMap(result -> result.ranges().stream())
+                .mapToLong(range -> {
+                    long end = openEnds.getOrDefault(range.split().id(), range.from());
+                    return Math.max(0, Math.min(end, range.to()) - range.from());
+                })
+                .sum();
     }
 
     /** Takes results, and returns those that may be committed now. */

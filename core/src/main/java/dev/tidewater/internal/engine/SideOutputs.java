@@ -15,6 +15,7 @@ import dev.tidewater.internal.side.OpenCommit;
 import dev.tidewater.internal.side.Side;
 import dev.tidewater.internal.side.SideCommits;
 import dev.tidewater.internal.side.SideStaged;
+import dev.tidewater.internal.side.Tally.Records;
 import dev.tidewater.spi.Background;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SinkWriter;
@@ -29,10 +30,15 @@ import java.util.Objects;
 import java.util.TreeMap;
 import java.util.function.BooleanSupplier;
 import java.util.function.ToLongFunction;
+import java.util.stream.Stream;
 import org.jspecify.annotations.Nullable;
+import org.slf4j.Logger;
+import org.slf4j.LoggerFactory;
 
 /** The {@link Ledger}'s part for a pipeline with routes or dead letters, whose tables are committed before its own. */
 final class SideOutputs implements AutoCloseable {
+    private static final Logger LOG = LoggerFactory.getLogger(SideOutputs.class);
+
     private final Pipeline pipeline;
     private final Retries retries;
     private final SideCommits tables;
@@ -53,7 +59,7 @@ final class SideOutputs implements AutoCloseable {
 
     /** Whether output is for or about a side table, and not for the pipeline's own destination. */
     static boolean isOurs(Staged output) {
-        return output instanceof SideStaged || output instanceof Sums;
+        return output instanceof SideStaged || output instanceof Sums || output instanceof Records;
     }
 
     static boolean areAmong(List<TaskResult> results) {
@@ -94,6 +100,15 @@ final class SideOutputs implements AutoCloseable {
                 || (routing == null && open.checksum() == checksum(results, Sums::stored))) {
             return;
         }
+        long lost = open.records() - records(results, Records::repeated);
+        if (lost > 0 && pipeline.flow().source().mayLoseRecords()) {
+            LOG.warn(
+                    "Pipeline '{}' repeats a commit that was cut short. Its source has since lost {} of that commit's"
+                            + " records, as by compaction, so it cannot be checked that the rest go to the same tables",
+                    pipeline.name(),
+                    lost);
+            return;
+        }
         throw new PipelineException(
                 "its last commit was cut short, and the records before " + new TreeMap<>(open.ends())
                         + " now go to other tables than they did then, so some could be written twice or not at all. Nothing"
@@ -129,7 +144,8 @@ final class SideOutputs implements AutoCloseable {
             output.stream().map(SideStaged::route).filter(Objects::nonNull).forEach(names::add);
             identity.putAll(names.stored());
         }
-        return new OpenCommit(ends, checksum(results, Sums::all)).notedIn(stored.with(identity, starts));
+        return new OpenCommit(ends, checksum(results, Sums::all), records(results, Records::all))
+                .notedIn(stored.with(identity, starts));
     }
 
     /** As {@link SideCommits#commit}. */
@@ -159,21 +175,25 @@ final class SideOutputs implements AutoCloseable {
 
     // With routes, a record that moves to or from the dead letters changes the routes' sum as well.
     private long checksum(List<TaskResult> results, ToLongFunction<Sums> part) {
-        return results.stream()
-                .flatMap(result -> result.staged().stream())
-                .filter(Sums.class::isInstance)
-                .map(Sums.class::cast)
+        return staged(results, Sums.class)
                 .filter(sums -> sums.ofRoutes() == (routing != null))
                 .mapToLong(part)
                 .sum();
     }
 
+    private static long records(List<TaskResult> results, ToLongFunction<Records> part) {
+        return staged(results, Records.class).mapToLong(part).sum();
+    }
+
     private static List<SideStaged> of(List<TaskResult> results) {
+        return staged(results, SideStaged.class).toList();
+    }
+
+    private static <T> Stream<T> staged(List<TaskResult> results, Class<T> kind) {
         return results.stream()
                 .flatMap(result -> result.staged().stream())
-                .filter(SideStaged.class::isInstance)
-                .map(SideStaged.class::cast)
-                .toList();
+                .filter(kind::isInstance)
+                .map(kind::cast);
     }
 
     private static long sum(List<TaskResult> results, Counter counter) {

@@ -11,10 +11,12 @@ import java.util.Optional;
  *
  * @param ends by split, the offset up to which the commit reaches from the anchor's own
  * @param checksum of which record went to which table; see {@link Destinations}
+ * @param records how many were read; see {@link Tally}
  */
-public record OpenCommit(Map<String, Long> ends, long checksum) {
+public record OpenCommit(Map<String, Long> ends, long checksum, long records) {
     private static final String CHECKSUM = "tidewater.open-commit";
     private static final String END = CHECKSUM + ".";
+    private static final String RECORDS = CHECKSUM + "-records";
 
     /** The commit that a position notes as begun and not finished. */
     public static Optional<OpenCommit> in(SourcePosition position) {
@@ -28,7 +30,8 @@ public record OpenCommit(Map<String, Long> ends, long checksum) {
                 ends.put(key.substring(END.length()), Long.valueOf(value));
             }
         });
-        return Optional.of(new OpenCommit(ends, Long.parseLong(checksum)));
+        long records = Long.parseLong(position.identity().getOrDefault(RECORDS, "0"));
+        return Optional.of(new OpenCommit(ends, Long.parseLong(checksum), records));
     }
 
     /** Empty if the position notes no commit. */
@@ -45,7 +48,8 @@ public record OpenCommit(Map<String, Long> ends, long checksum) {
 
     /** The position with this note in place of any other. */
     public SourcePosition notedIn(SourcePosition position) {
-        Map<String, String> note = new HashMap<>(Map.of(CHECKSUM, Long.toString(checksum)));
+        Map<String, String> note =
+                new HashMap<>(Map.of(CHECKSUM, Long.toString(checksum), RECORDS, Long.toString(records)));
         ends.forEach((split, end) -> note.put(END + split, end.toString()));
         return closed(position).with(note, Map.of());
     }

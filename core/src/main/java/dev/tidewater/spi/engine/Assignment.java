@@ -10,9 +10,16 @@ import java.util.Map;
  * @param backlogEnd the offset at which the task has caught up with what the split held when it was found
  * @param sourceIdentity what the stored identity lacked at that time; it is stored with the range's first progress
  * @param needsOrder whether the sink takes a split's rows from one task only
+ * @param isAwaited whether nothing can be committed until some of it has been read
  */
-public record Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity, boolean needsOrder)
+public record Assignment(
+        SplitRange range, long backlogEnd, Map<String, String> sourceIdentity, boolean needsOrder, boolean isAwaited)
         implements Serializable {
+    /** A range that no commit waits for. */
+    public Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity, boolean needsOrder) {
+        this(range, backlogEnd, sourceIdentity, needsOrder, false);
+    }
+
     /** A range whose rows may reach the sink in any order. */
     public Assignment(SplitRange range, long backlogEnd, Map<String, String> sourceIdentity) {
         this(range, backlogEnd, sourceIdentity, false);
@@ -31,6 +38,15 @@ public record Assignment(SplitRange range, long backlogEnd, Map<String, String> 
     /** A part of this range, which begins within its backlog. */
     public Assignment piece(long from, long to) {
         return new Assignment(
-                new SplitRange(range.split(), from, to), Math.min(to, backlogEnd), sourceIdentity, needsOrder);
+                new SplitRange(range.split(), from, to),
+                Math.min(to, backlogEnd),
+                sourceIdentity,
+                needsOrder,
+                isAwaited);
+    }
+
+    /** The same range, which commits wait for. */
+    public Assignment awaited() {
+        return new Assignment(range, backlogEnd, sourceIdentity, needsOrder, true);
     }
 }

@@ -195,7 +195,8 @@ public final class Coordinator implements AutoCloseable {
         if (!bounded && !isClaimInForce()) {
             return List.of();
         }
-        return bounded ? unfinished.work() : splits.backlog(repetition.readUpTo(ledger.lastStored()));
+        return repetition.marked(
+                bounded ? unfinished.work() : splits.backlog(repetition.readUpTo(ledger.lastStored())));
     }
 
     /**
@@ -282,8 +283,13 @@ public final class Coordinator implements AutoCloseable {
         }
     }
 
-    long offsetsHeldForOverwrite() {
-        return overwrite.offsetsHeld();
+    /** Whether results are held back, so that the next claim reads their records again. */
+    boolean holdsBack() {
+        return submission.pipeline().sink().isOverwrite() || repetition.isWaiting();
+    }
+
+    long offsetsHeld() {
+        return overwrite.offsetsHeld() + repetition.offsetsHeld();
     }
 
     private void discardHeld() {
@@ -340,7 +346,7 @@ public final class Coordinator implements AutoCloseable {
         if (frozen != null && isEmptyOverwrite(pipeline, frozen)) {
             ledger.commit(overwrite.complete());
         }
-        return new Claim(tasks, work, bounded);
+        return new Claim(tasks, repetition.marked(work), bounded);
     }
 
     // The old owner moved on after submission, so the same rows may now lie in other splits than the frozen ones.

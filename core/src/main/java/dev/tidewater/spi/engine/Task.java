@@ -12,6 +12,8 @@ import dev.tidewater.internal.engine.MemoryBudget;
 import dev.tidewater.internal.engine.Steps;
 import dev.tidewater.internal.engine.TaskOutputs;
 import dev.tidewater.internal.reject.Rejections;
+import dev.tidewater.internal.side.Anchor;
+import dev.tidewater.internal.side.Tally;
 import dev.tidewater.spi.Envelope;
 import dev.tidewater.spi.Envelopes;
 import dev.tidewater.spi.PositionConflictException;
@@ -46,6 +48,7 @@ public final class Task implements AutoCloseable {
     private final long generation;
     private final Rejections rejections;
     private final Steps steps;
+    private final @Nullable Tally tally;
     private final MemoryBudget.Share memory;
     private final SinkWriter writer;
     private final SplitReader.Output output = new ReaderOutput();
@@ -65,6 +68,8 @@ public final class Task implements AutoCloseable {
         source = spec.flow().source();
         generation = spec.generation();
         TaskOutputs outputs = TaskOutputs.of(spec.writers());
+        Anchor anchor = outputs.anchor();
+        tally = anchor == null ? null : new Tally(anchor);
         memory = MemoryBudget.OF_THIS_JVM.join();
         try {
             rejections = new Rejections(spec.flow(), outputs, memory, this::add);
@@ -178,6 +183,9 @@ public final class Task implements AutoCloseable {
         cursors.values()
                 .removeIf(cursor -> cursor.next == cursor.assignment.range().to());
         staged.addAll(rejections.flush(commitsItself() ? unstored : null));
+        if (tally != null) {
+            staged.add(tally.flush());
+        }
         staged.forEach(part -> add(Counter.BYTES_WRITTEN, part.bytes()));
         if (writer instanceof TransactionalWriter transactional && !unstored.isEmpty()) {
             add(Counter.BYTES_WRITTEN, unlessFenced(() -> transactional.commit(unstored, identity)));
@@ -263,13 +271,13 @@ public final class Task implements AutoCloseable {
     private final class ReaderOutput implements SplitReader.Output {
         @Override
         public void emit(Batch read) {
-            unnoted += read.size();
+            note(read);
             steps.run(read, null, writer);
         }
 
         @Override
         public void emit(Batch read, Envelopes envelopes) {
-            unnoted += read.size();
+            note(read);
             envelopes.lastTime().ifPresent(time -> lastTimes.put(read.split(), time));
             steps.run(read, envelopes, writer);
         }
@@ -277,6 +285,9 @@ public final class Task implements AutoCloseable {
         @Override
         public void reject(BadRecordException error, @Nullable Envelope envelope) {
             rejections.rejectUnread(error, envelope);
+            if (tally != null) {
+                tally.add(error.split().orElseThrow(), error.offset().orElseThrow());
+            }
         }
 
         @Override
@@ -307,6 +318,13 @@ public final class Task implements AutoCloseable {
             if (counter == Counter.TOMBSTONES) {
                 add(Counter.ROWS_READ, amount);
                 add(Counter.ROWS_DROPPED, amount);
+            }
+        }
+
+        private void note(Batch read) {
+            unnoted += read.size();
+            if (tally != null) {
+                tally.add(read);
             }
         }
 

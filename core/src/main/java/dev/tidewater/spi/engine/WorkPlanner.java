@@ -28,6 +28,8 @@ public final class WorkPlanner {
             // An idle split counts as one offset, so that idle splits are spread too.
             lightestFirst.add(new Share(lightest.work(), lightest.load() + assignment.backlog() + 1));
         }
+        // Files are read one after another, so those that hold up all commits go first.
+        shares.forEach(share -> share.sort(Comparator.comparing(assignment -> !assignment.isAwaited())));
         return shares;
     }
 
