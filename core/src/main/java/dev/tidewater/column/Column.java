@@ -222,13 +222,17 @@ public abstract sealed class Column
         return set;
     }
 
-    static void checkCapacity(long needed) {
+    final void checkCapacity(long needed) {
         if (needed > MAX_CAPACITY) {
+            // Its refusal is one that a decoder can answer.
+            if (allowance != null) {
+                allowance.take(needed);
+            }
             throw new IllegalStateException("A column cannot hold " + needed + " values or bytes");
         }
     }
 
-    private static int grownCapacity(int capacity, long needed) {
+    private int grownCapacity(int capacity, long needed) {
         checkCapacity(needed);
         return (int) Math.min(MAX_CAPACITY, Math.max(needed, capacity + (long) (capacity >> 1)));
     }

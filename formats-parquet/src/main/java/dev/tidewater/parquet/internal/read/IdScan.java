@@ -1,7 +1,6 @@
 package dev.tidewater.parquet.internal.read;
 
 import dev.tidewater.BadRecordException;
-import dev.tidewater.PipelineException;
 import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Column;
 import dev.tidewater.column.Columns;
@@ -11,8 +10,8 @@ import dev.tidewater.spi.FileInput;
 import java.io.IOException;
 import java.util.ArrayList;
 import java.util.HashMap;
-import java.util.Iterator;
 import java.util.List;
+import java.util.ListIterator;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.iceberg.types.Type;
@@ -31,13 +30,15 @@ public final class IdScan implements ParquetScan {
     private final FileInput file;
     private final Footer footer;
     private final Range range;
-    private final Iterator<RowGroup> groups;
+    private final ListIterator<RowGroup> groups;
     private final List<Types.NestedField> fields;
     private final List<Shape> shapes;
     private final List<Column> columns;
     private final Allowance allowance;
     private final List<Filler> fillers = new ArrayList<>();
     private int batchRows = FIRST_BATCH_ROWS;
+    private int mostRows = FileDecoder.BATCH_ROWS;
+    private long firstWanted;
     private long batchStart;
     private long row;
     private long groupEnd;
@@ -50,7 +51,8 @@ public final class IdScan implements ParquetScan {
         this.file = file;
         this.footer = footer;
         this.range = range;
-        this.groups = footer.rowGroups().iterator();
+        this.firstWanted = range.firstRow();
+        this.groups = footer.rowGroups().listIterator();
         this.fields = fields;
         this.shapes = shapes;
         this.columns = Columns.of(Types.StructType.of(fields));
@@ -107,20 +109,22 @@ public final class IdScan implements ParquetScan {
     public int next() {
         try {
             while (row < groupEnd || openNextGroup()) {
-                long limit = row < range.firstRow() ? range.firstRow() : groupEnd;
+                long limit = row < firstWanted ? firstWanted : groupEnd;
                 int rows = (int) Math.min(batchRows, limit - row);
-                fill(rows);
+                try {
+                    fill(rows);
+                } catch (Allowance.Exceeded e) {
+                    retryWithFewerThan(rows);
+                    continue;
+                }
                 batchStart = row;
                 row += rows;
-                if (batchStart >= range.firstRow()) {
+                if (batchStart >= firstWanted) {
+                    mostRows = row == groupEnd ? FileDecoder.BATCH_ROWS : mostRows;
                     return rows;
                 }
             }
             return 0;
-        } catch (Allowance.Exceeded e) {
-            String reason = allowance.refuse(0).reason();
-            throw new PipelineException(
-                    "Cannot read " + file.name() + ": in the batch from row " + (row + 1) + ", " + reason);
         } catch (BadRecordException e) {
             throw Footer.refusal(file, e.reason());
         } catch (IOException | RuntimeException | OutOfMemoryError | StackOverflowError e) {
@@ -136,7 +140,20 @@ public final class IdScan implements ParquetScan {
             fillers.get(i).fill(columns.get(i), rows);
         }
         long fitting = (long) FileDecoder.BATCH_BYTES * rows / Math.max(1, Columns.dataBytes(columns));
-        batchRows = (int) Math.max(1, Math.min(fitting, Math.min(batchRows * GROWTH, FileDecoder.BATCH_ROWS)));
+        batchRows = (int) Math.max(1, Math.min(fitting, Math.min(batchRows * GROWTH, mostRows)));
+    }
+
+    /** Pages cannot be unread, so the row group begins again. Its batches stay smaller, so that this is rare. */
+    private void retryWithFewerThan(int rows) {
+        BadRecordException tooLarge = allowance.refuse(0);
+        if (rows == 1) {
+            throw new BadRecordException("in row " + (row + 1) + ", " + tooLarge.reason());
+        }
+        mostRows = Math.max(1, rows / GROWTH);
+        batchRows = Math.min(FIRST_BATCH_ROWS, mostRows);
+        firstWanted = Math.max(firstWanted, row);
+        groupEnd -= groups.previous().num_rows;
+        row = groupEnd;
     }
 
     private boolean openNextGroup() throws IOException {
@@ -145,7 +162,7 @@ public final class IdScan implements ParquetScan {
             RowGroup group = groups.next();
             long start = groupEnd;
             groupEnd += group.num_rows;
-            if (groupEnd > Math.max(start, range.firstRow()) && isInRange(group)) {
+            if (groupEnd > Math.max(start, firstWanted) && isInRange(group)) {
                 row = start;
                 GroupMemory memory = new GroupMemory(group);
                 for (int i = 0; i < fields.size(); i++) {
