@@ -335,6 +335,11 @@ public final class KafkaTopics implements EvolvingSource, ChangeSource, Seekable
     }
 
     @Override
+    public boolean mayLoseRecords() {
+        return true;
+    }
+
+    @Override
     public boolean hasMovingStart() {
         return span.start() instanceof Bound.Latest || span.start() instanceof Bound.Group;
     }
