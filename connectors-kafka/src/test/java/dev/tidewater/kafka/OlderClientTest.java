@@ -8,6 +8,7 @@ import dev.tidewater.text.Text;
 import java.io.File;
 import java.nio.file.Path;
 import java.time.Duration;
+import org.apache.kafka.common.network.Selector;
 import org.junit.jupiter.api.Test;
 import org.junit.jupiter.api.io.TempDir;
 
@@ -23,17 +24,17 @@ class OlderClientTest {
 
         try (JavaProcess reader = JavaProcess.of(Reader.class.getName(), classPath)
                 .flags(JavaProcess.QUICK_START)
-                .flags("-Dorg.slf4j.simpleLogger.log.org.apache.kafka=info")
                 .arguments(topic.broker().bootstrapServers(), topic.name())
                 .start(directory.resolve("reader.log"))) {
             reader.awaitSuccess(Duration.ofMinutes(2));
 
-            assertThat(reader.log()).contains("Kafka version: 4.2.0", "[0, 1, 2]");
+            assertThat(reader.log()).contains("older-client", "[0, 1, 2]");
         }
     }
 
     static final class Reader {
         public static void main(String[] args) {
+            System.out.println(Selector.class.getProtectionDomain().getCodeSource());
             System.out.println(
                     Reading.ofBacklog(Kafka.at(args[0]).topic(args[1]).format(Text.utf8()))
                             .values());

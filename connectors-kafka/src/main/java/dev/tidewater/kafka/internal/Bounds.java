@@ -8,7 +8,6 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.TreeSet;
 import java.util.function.ToLongFunction;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
 
@@ -70,10 +69,9 @@ final class Bounds {
     private Map<String, Long> atTime(Bound.Time time, String role) {
         boolean future = time.instant().isAfter(Instant.now());
         Map<TopicPartition, Long> found = brokers.offsets(
-                        logs.stream().map(log -> log.split().partition()).toList(),
-                        OffsetSpec.forTimestamp(time.epochMillis()),
-                        IsolationLevel.READ_UNCOMMITTED)
-                .get();
+                logs.stream().map(log -> log.split().partition()).toList(),
+                time.epochMillis(),
+                IsolationLevel.READ_UNCOMMITTED);
         return each(log -> {
             long offset = Objects.requireNonNull(found.get(log.split().partition()));
             if (offset < 0 && future) {

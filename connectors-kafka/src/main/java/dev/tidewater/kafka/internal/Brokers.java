@@ -1,6 +1,8 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.Cluster;
+import dev.tidewater.kafka.internal.fetch.Lookups;
 import java.time.Duration;
 import java.util.ArrayList;
 import java.util.Collection;
@@ -9,67 +11,59 @@ import java.util.List;
 import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
-import java.util.TreeMap;
 import java.util.concurrent.ExecutionException;
 import java.util.function.Supplier;
 import org.apache.kafka.clients.admin.Admin;
 import org.apache.kafka.clients.admin.AlterConsumerGroupOffsetsOptions;
 import org.apache.kafka.clients.admin.CreateTopicsOptions;
-import org.apache.kafka.clients.admin.DescribeClusterOptions;
 import org.apache.kafka.clients.admin.DescribeConfigsOptions;
-import org.apache.kafka.clients.admin.DescribeTopicsOptions;
 import org.apache.kafka.clients.admin.FenceProducersOptions;
 import org.apache.kafka.clients.admin.ListConsumerGroupOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsOptions;
-import org.apache.kafka.clients.admin.ListOffsetsResult;
-import org.apache.kafka.clients.admin.ListTopicsOptions;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.OffsetAndMetadata;
 import org.apache.kafka.common.IsolationLevel;
+import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.KafkaFuture;
 import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.config.ConfigResource;
 import org.apache.kafka.common.errors.AuthorizationException;
 import org.apache.kafka.common.errors.TopicExistsException;
-import org.apache.kafka.common.errors.UnknownTopicOrPartitionException;
+import org.jspecify.annotations.Nullable;
 
-/**
- * Questions to a cluster, each with a bounded wait. A method that returns a supplier has only sent its question, so
- * that several can share a round trip.
- */
+/** Questions and requests to a cluster, each with a bounded wait. One thread at a time asks. */
 final class Brokers implements AutoCloseable {
     // A topic that was just created takes a moment to reach every broker.
     private static final int LOOKS_FOR_A_MISSING_TOPIC = 5;
     private static final long MILLIS_BETWEEN_LOOKS = 200;
 
     private final Connection connection;
-    private final Admin admin;
+    private final Lookups lookups;
     private final int timeoutMillis;
+    // Made at first need, since a source seldom has any.
+    private @Nullable Admin admin;
 
     Brokers(Connection connection) {
         this.connection = connection;
-        this.admin = connection.openAdmin();
+        try {
+            this.lookups = new Lookups(connection.fetchConfig(), connection.patience());
+        } catch (KafkaException e) {
+            throw Faults.ofSetUp(connection, e);
+        }
         this.timeoutMillis = Math.toIntExact(connection.patience().toMillis());
     }
 
-    Supplier<String> clusterId() {
-        KafkaFuture<String> id = admin.describeCluster(new DescribeClusterOptions().timeoutMs(timeoutMillis))
-                .clusterId();
-        return () -> Identity.of(await(id, "reading the cluster's id"));
-    }
-
-    /** The selected topics, by name. One that is named must exist. */
-    List<TopicDescription> topics(TopicSelection selection) {
-        List<String> names = selection instanceof TopicSelection.Named named ? named.names() : matching(selection);
+    /** The cluster with the selected topics. One that is named must exist. */
+    Cluster topics(TopicSelection selection) {
+        if (!(selection instanceof TopicSelection.Named named)) {
+            Cluster all = all();
+            all.topics().keySet().removeIf(name -> !selection.includes(name));
+            return all;
+        }
         for (int look = 1; ; look++) {
-            List<TopicDescription> found = new ArrayList<>();
-            List<String> missing = new ArrayList<>();
-            describe(names)
-                    .forEach((name, answer) ->
-                            ifItExists(name, answer).ifPresentOrElse(found::add, () -> missing.add(name)));
-            if (missing.isEmpty() || selection instanceof TopicSelection.Matching) {
+            Cluster found = describe(named.names());
+            List<String> missing = new ArrayList<>(named.names());
+            missing.removeAll(found.topics().keySet());
+            if (missing.isEmpty()) {
                 return found;
             }
             if (look == LOOKS_FOR_A_MISSING_TOPIC) {
@@ -80,24 +74,20 @@ final class Brokers implements AutoCloseable {
         }
     }
 
-    Map<String, KafkaFuture<TopicDescription>> describe(Collection<String> topics) {
-        return new TreeMap<>(admin.describeTopics(topics, new DescribeTopicsOptions().timeoutMs(timeoutMillis))
-                .topicNameValues());
+    /** The cluster with those of the topics that exist. */
+    Cluster describe(List<String> topics) {
+        return lookUp("reading the partitions of " + new TopicSelection.Named(topics), () -> lookups.describe(topics));
     }
 
-    /** The offset of each partition, or -1 where a timestamp finds no message. */
-    Supplier<Map<TopicPartition, Long>> offsets(
-            Collection<TopicPartition> partitions, OffsetSpec which, IsolationLevel isolation) {
-        Map<TopicPartition, OffsetSpec> question = new HashMap<>();
-        partitions.forEach(partition -> question.put(partition, which));
-        ListOffsetsResult answer =
-                admin.listOffsets(question, new ListOffsetsOptions(isolation).timeoutMs(timeoutMillis));
-        return () -> {
-            Map<TopicPartition, Long> offsets = new HashMap<>();
-            await(answer.all(), "reading offsets")
-                    .forEach((partition, found) -> offsets.put(partition, found.offset()));
-            return offsets;
-        };
+    /** As {@link Lookups#offsets}. */
+    Map<TopicPartition, Long> offsets(Collection<TopicPartition> partitions, long time, IsolationLevel isolation) {
+        return lookUp("reading offsets", () -> lookups.offsets(partitions, time, isolation));
+    }
+
+    /** An offset of one partition's whole log, open transactions included. */
+    long offset(TopicPartition partition, long time) {
+        return Objects.requireNonNull(offsets(List.of(partition), time, IsolationLevel.READ_UNCOMMITTED)
+                .get(partition));
     }
 
     /** What a consumer group has committed, once its open transactions have ended. */
@@ -106,7 +96,7 @@ final class Brokers implements AutoCloseable {
                 new ListConsumerGroupOffsetsOptions().requireStable(true).timeoutMs(timeoutMillis);
         Map<TopicPartition, Long> offsets = new HashMap<>();
         await(
-                        admin.listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(),
+                        admin().listConsumerGroupOffsets(group, options).partitionsToOffsetAndMetadata(),
                         "reading the offsets of group '" + group + "'")
                 .forEach((partition, committed) -> {
                     if (committed != null) {
@@ -118,17 +108,17 @@ final class Brokers implements AutoCloseable {
 
     /** Sends offsets to a consumer group, and does not wait. */
     KafkaFuture<Void> sendGroupOffsets(String group, Map<TopicPartition, OffsetAndMetadata> offsets) {
-        return admin.alterConsumerGroupOffsets(
+        return admin().alterConsumerGroupOffsets(
                         group, offsets, new AlterConsumerGroupOffsetsOptions().timeoutMs(timeoutMillis))
                 .all();
     }
 
-    Optional<TopicDescription> find(String topic) {
-        return ifItExists(topic, Objects.requireNonNull(describe(List.of(topic)).get(topic)));
+    Optional<Cluster.Topic> find(String topic) {
+        return Optional.ofNullable(describe(List.of(topic)).topics().get(topic));
     }
 
     /** A missing topic is created with the brokers' own defaults. */
-    TopicDescription findOrCreate(String topic) {
+    Cluster.Topic findOrCreate(String topic) {
         return find(topic).orElseGet(() -> {
             create(new NewTopic(topic, Optional.empty(), Optional.empty()));
             return existing(topic);
@@ -140,7 +130,7 @@ final class Brokers implements AutoCloseable {
         boolean created = true;
         try {
             await(
-                    admin.createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(timeoutMillis))
+                    admin().createTopics(List.of(topic), new CreateTopicsOptions().timeoutMs(timeoutMillis))
                             .all(),
                     "creating topic '" + topic.name() + "'");
         } catch (PipelineException e) {
@@ -162,7 +152,9 @@ final class Brokers implements AutoCloseable {
         DescribeConfigsOptions options = new DescribeConfigsOptions().timeoutMs(timeoutMillis);
         Map<String, String> config = new HashMap<>();
         try {
-            await(admin.describeConfigs(resource, options).all(), "reading the configuration of topic '" + topic + "'")
+            await(
+                            admin().describeConfigs(resource, options).all(),
+                            "reading the configuration of topic '" + topic + "'")
                     .values()
                     .forEach(found -> found.entries().forEach(entry -> config.put(entry.name(), entry.value())));
         } catch (PipelineException e) {
@@ -176,40 +168,47 @@ final class Brokers implements AutoCloseable {
     /** On return, the producers that had these ids can commit no more, and their transactions have ended. */
     void fence(Collection<String> transactionalIds) {
         await(
-                admin.fenceProducers(transactionalIds, new FenceProducersOptions().timeoutMs(timeoutMillis))
+                admin().fenceProducers(transactionalIds, new FenceProducersOptions().timeoutMs(timeoutMillis))
                         .all(),
                 "fencing earlier writers");
     }
 
-    /** The names of all topics but Kafka's internal ones, and those that hold positions. */
-    List<String> names() {
-        ListTopicsOptions options = new ListTopicsOptions().listInternal(false).timeoutMs(timeoutMillis);
-        return await(admin.listTopics(options).names(), "reading the list of topics").stream()
-                .filter(name -> !name.startsWith(Destination.POSITIONS_PREFIX))
-                .toList();
+    /** The cluster with all topics but Kafka's internal ones, and those that hold positions. */
+    Cluster all() {
+        Cluster all = lookUp("reading the list of topics", () -> lookups.describe(null));
+        all.topics()
+                .values()
+                .removeIf(topic -> topic.isInternal() || topic.name().startsWith(Destination.POSITIONS_PREFIX));
+        return all;
     }
 
-    TopicDescription existing(String topic) {
-        return topics(new TopicSelection.Named(List.of(topic))).get(0);
+    Cluster.Topic existing(String topic) {
+        return Objects.requireNonNull(
+                topics(new TopicSelection.Named(List.of(topic))).topics().get(topic));
+    }
+
+    /** Any thread may use it. */
+    synchronized Admin admin() {
+        if (admin == null) {
+            admin = connection.openAdmin();
+        }
+        return admin;
     }
 
     @Override
-    public void close() {
-        admin.close(Duration.ZERO);
-    }
-
-    private List<String> matching(TopicSelection selection) {
-        return names().stream().filter(selection::includes).toList();
-    }
-
-    private Optional<TopicDescription> ifItExists(String topic, KafkaFuture<TopicDescription> answer) {
-        try {
-            return Optional.of(await(answer, "reading the partitions of topic '" + topic + "'"));
-        } catch (PipelineException e) {
-            if (e.getCause() instanceof UnknownTopicOrPartitionException) {
-                return Optional.empty();
+    public synchronized void close() {
+        try (lookups) {
+            if (admin != null) {
+                admin.close(Duration.ZERO);
             }
-            throw e;
+        }
+    }
+
+    private <T> T lookUp(String doing, Supplier<T> question) {
+        try {
+            return question.get();
+        } catch (KafkaException e) {
+            throw Faults.of(connection, doing, e);
         }
     }
 

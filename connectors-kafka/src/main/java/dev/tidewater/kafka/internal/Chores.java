@@ -39,7 +39,7 @@ public final class Chores {
 
     public static List<String> listTopics(Connection connection) {
         try (Brokers brokers = new Brokers(connection)) {
-            return brokers.names().stream().sorted().toList();
+            return List.copyOf(brokers.all().topics().keySet());
         }
     }
 
@@ -48,7 +48,7 @@ public final class Chores {
                 Sender sender = new Sender(connection, topic, Map.of())) {
             // One partition, so that they are read in this order.
             int partition = ThreadLocalRandom.current()
-                    .nextInt(brokers.findOrCreate(topic).partitions().size());
+                    .nextInt(brokers.findOrCreate(topic).partitionCount());
             sender.sendAndWait(messages.stream()
                     .map(text -> new ProducerRecord<byte[], byte[]>(topic, partition, null, text.getBytes(UTF_8)))
                     .toList());
@@ -57,9 +57,7 @@ public final class Chores {
 
     public static List<Message> tail(Connection connection, String topic, int count) {
         try (Brokers brokers = new Brokers(connection)) {
-            List<TopicPartition> partitions = brokers.existing(topic).partitions().stream()
-                    .map(partition -> new TopicPartition(topic, partition.partition()))
-                    .toList();
+            List<TopicPartition> partitions = brokers.existing(topic).partitions();
             Consumer<ByteBuffer, ByteBuffer> consumer = connection.openLogReader(connection.isolation());
             try {
                 Map<TopicPartition, Long> starts = consumer.beginningOffsets(partitions, connection.patience());

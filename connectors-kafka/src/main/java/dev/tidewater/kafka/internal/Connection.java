@@ -109,19 +109,6 @@ public final class Connection implements Serializable {
                 : IsolationLevel.READ_COMMITTED;
     }
 
-    /** Finds a mistake in the consumer's properties, which would otherwise show only once the run has taken over. */
-    void checkConsumerProperties() {
-        // A config provider's placeholders have no values until a client is made.
-        if (properties.isEmpty() || properties.containsKey("config.providers")) {
-            return;
-        }
-        try {
-            ConsumerConfig.configDef().parse(consumerConfiguration());
-        } catch (KafkaException e) {
-            throw Faults.ofSetUp(this, e);
-        }
-    }
-
     Admin openAdmin() {
         // The admin client refuses a default.api.timeout.ms below the time-out of one request.
         Map<String, String> defaults = Map.of(REQUEST_TIMEOUT, properties.getOrDefault(API_TIMEOUT, "30000"));
@@ -132,7 +119,7 @@ public final class Connection implements Serializable {
         }
     }
 
-    /** What a {@link KafkaReader} goes by. */
+    /** What fetches and look-ups go by. */
     ConsumerConfig fetchConfig() {
         Map<String, Object> configuration = consumerConfiguration();
         configuration.putIfAbsent(ISOLATION_LEVEL, isolation().toString());

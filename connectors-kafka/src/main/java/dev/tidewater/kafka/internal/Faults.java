@@ -137,10 +137,6 @@ final class Faults {
         if (reasons.contains("Invalid url in") || reasons.contains("Invalid port in")) {
             return ". The address is host:port, or several with commas between.";
         }
-        if (reasons.contains("waiting for a node assignment")) {
-            return ". No broker could be reached: check the address, security.protocol, and that the addresses which"
-                    + " the brokers advertise can be reached from here";
-        }
         return "";
     }
 

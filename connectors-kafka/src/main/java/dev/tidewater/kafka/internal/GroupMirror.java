@@ -24,6 +24,8 @@ final class GroupMirror {
     GroupMirror(Brokers brokers, String group) {
         this.brokers = brokers;
         this.group = group;
+        // Now, since sending may neither block nor throw.
+        brokers.admin();
     }
 
     /** One request is under way at a time, so that an older one never overtakes a newer. */

@@ -1,10 +1,10 @@
 package dev.tidewater.kafka.internal;
 
+import dev.tidewater.kafka.internal.fetch.Cluster;
 import dev.tidewater.spi.TransientException;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 
@@ -18,8 +18,8 @@ final class Identity {
 
     private Identity() {}
 
-    static String of(TopicDescription topic) {
-        return ofTopic(topic.topicId());
+    static String of(Cluster.Topic topic) {
+        return topic.id().equals(Uuid.ZERO_UUID) ? UNKNOWN : topic.id().toString();
     }
 
     static Uuid toUuid(String topicId) {
@@ -57,27 +57,27 @@ final class Identity {
         }
     }
 
-    /** Checks a split against what the brokers say now. A null topic id means that they have no such topic. */
-    static void checkSplit(
-            PartitionSplit split, Connection connection, @Nullable String clusterId, @Nullable Uuid topicId) {
+    /** Checks a split against what the brokers say now. */
+    static void checkSplit(PartitionSplit split, Connection connection, Cluster cluster) {
         String topic = split.partition().topic();
-        if (differ(split.clusterId(), of(clusterId))) {
-            throw Faults.otherCluster(connection, split.clusterId(), of(clusterId));
+        if (differ(split.clusterId(), of(cluster.id()))) {
+            throw Faults.otherCluster(connection, split.clusterId(), of(cluster.id()));
         }
-        if (topicId == null) {
+        Cluster.Topic found = cluster.topics().get(topic);
+        if (found == null) {
             // The next discovery decides: a named topic is missed, and a pattern goes on without it.
             throw new TransientException(connection + " no longer has topic '" + topic + "'", null);
         }
-        if (differ(split.topicId(), ofTopic(topicId))) {
-            throw Faults.recreated(topic, split.topicId(), ofTopic(topicId));
+        if (differ(split.topicId(), of(found))) {
+            throw Faults.recreated(topic, split.topicId(), of(found));
         }
     }
 
     /** Returns the identity to store, after checking that no topic was recreated. An id once known is kept. */
-    static Map<String, String> merge(Map<String, String> stored, String clusterId, List<TopicDescription> topics) {
+    static Map<String, String> merge(Map<String, String> stored, String clusterId, List<Cluster.Topic> topics) {
         Map<String, String> identity = new HashMap<>();
         identity.put(CLUSTER, known(stored.getOrDefault(CLUSTER, UNKNOWN), clusterId));
-        for (TopicDescription topic : topics) {
+        for (Cluster.Topic topic : topics) {
             String expected = stored.getOrDefault(TOPIC + topic.name(), UNKNOWN);
             String found = of(topic);
             if (differ(expected, found)) {
@@ -86,10 +86,6 @@ final class Identity {
             identity.put(TOPIC + topic.name(), known(expected, found));
         }
         return identity;
-    }
-
-    private static String ofTopic(@Nullable Uuid id) {
-        return id == null || id.equals(Uuid.ZERO_UUID) ? UNKNOWN : id.toString();
     }
 
     private static String known(String stored, String found) {

@@ -1,6 +1,8 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.Cluster;
+import dev.tidewater.kafka.internal.fetch.Lookups;
 import dev.tidewater.spi.Discovery;
 import dev.tidewater.spi.SourcePosition;
 import dev.tidewater.spi.SplitEnumerator;
@@ -13,12 +15,8 @@ import java.util.Map;
 import java.util.Objects;
 import java.util.Optional;
 import java.util.Set;
-import java.util.function.Supplier;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.TopicPartitionInfo;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -38,7 +36,6 @@ public final class KafkaEnumerator implements SplitEnumerator {
     private boolean warnedOfNoTopic;
 
     public KafkaEnumerator(Connection connection, TopicSelection selection, Span span) {
-        connection.checkConsumerProperties();
         this.connection = connection;
         this.selection = selection;
         this.span = span;
@@ -52,9 +49,9 @@ public final class KafkaEnumerator implements SplitEnumerator {
                 stored.map(SourcePosition::identity).orElse(Map.of());
         Map<String, Long> storedOffsets = stored.map(SourcePosition::offsets).orElse(Map.of());
 
-        Supplier<String> askedClusterId = brokers.clusterId();
-        List<TopicDescription> topics = brokers.topics(selection);
-        String clusterId = askedClusterId.get();
+        Cluster cluster = brokers.topics(selection);
+        List<Cluster.Topic> topics = List.copyOf(cluster.topics().values());
+        String clusterId = Identity.of(cluster.id());
         Identity.checkSource(storedIdentity, connection, clusterId, selection);
         Map<String, String> identity = Identity.merge(storedIdentity, clusterId, topics);
         if (topics.isEmpty()) {
@@ -126,22 +123,18 @@ public final class KafkaEnumerator implements SplitEnumerator {
                 && end.bySplit().getOrDefault(log.id(), SplitRange.ENDLESS) <= offset;
     }
 
-    private List<Log> logs(String clusterId, List<TopicDescription> topics) {
+    private List<Log> logs(String clusterId, List<Cluster.Topic> topics) {
         List<PartitionSplit> splits = new ArrayList<>();
-        for (TopicDescription topic : topics) {
-            for (TopicPartitionInfo info : topic.partitions()) {
-                splits.add(new PartitionSplit(
-                        new TopicPartition(topic.name(), info.partition()), clusterId, Identity.of(topic)));
+        for (Cluster.Topic topic : topics) {
+            for (TopicPartition partition : topic.partitions()) {
+                splits.add(new PartitionSplit(partition, clusterId, Identity.of(topic)));
             }
         }
         List<TopicPartition> partitions =
                 splits.stream().map(PartitionSplit::partition).toList();
-        var askedEarliest = brokers.offsets(partitions, OffsetSpec.earliest(), IsolationLevel.READ_UNCOMMITTED);
-        var askedReadableEnds = brokers.offsets(partitions, OffsetSpec.latest(), connection.isolation());
-        var askedEnds = brokers.offsets(partitions, OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED);
-        Map<TopicPartition, Long> earliest = askedEarliest.get();
-        Map<TopicPartition, Long> readableEnds = askedReadableEnds.get();
-        Map<TopicPartition, Long> logEnds = askedEnds.get();
+        var earliest = brokers.offsets(partitions, Lookups.EARLIEST, IsolationLevel.READ_UNCOMMITTED);
+        var readableEnds = brokers.offsets(partitions, Lookups.LATEST, connection.isolation());
+        var logEnds = brokers.offsets(partitions, Lookups.LATEST, IsolationLevel.READ_UNCOMMITTED);
         return splits.stream()
                 .map(split -> new Log(split, of(split, earliest), of(split, readableEnds), of(split, logEnds)))
                 .toList();

@@ -3,9 +3,11 @@ package dev.tidewater.kafka.internal;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.column.Allowance;
+import dev.tidewater.kafka.internal.fetch.Cluster;
 import dev.tidewater.kafka.internal.fetch.Feed;
 import dev.tidewater.kafka.internal.fetch.Fetched;
 import dev.tidewater.kafka.internal.fetch.Fetcher;
+import dev.tidewater.kafka.internal.fetch.Lookups;
 import dev.tidewater.kafka.internal.fetch.Unpacker;
 import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.SplitRange;
@@ -16,13 +18,9 @@ import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
 import java.util.Objects;
-import org.apache.kafka.clients.admin.OffsetSpec;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.IsolationLevel;
 import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.TopicPartition;
-import org.apache.kafka.common.Uuid;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
 import org.slf4j.LoggerFactory;
@@ -166,13 +164,10 @@ public final class KafkaReader implements SplitReader {
         long first;
         long end;
         try (Brokers brokers = new Brokers(connection)) {
-            first = offset(brokers, partition, OffsetSpec.earliest());
-            end = offset(brokers, partition, OffsetSpec.latest());
+            first = brokers.offset(partition, Lookups.EARLIEST);
+            end = brokers.offset(partition, Lookups.LATEST);
             // A recreated topic looks like either case below, and must not be skipped into.
-            Uuid topicId = brokers.find(partition.topic())
-                    .map(TopicDescription::topicId)
-                    .orElse(null);
-            checkIdentity(brokers.clusterId().get(), partition.topic(), topicId);
+            checkIdentity(partition, brokers.describe(List.of(partition.topic())));
         }
         if (cursor.next >= first) {
             throw Faults.pastTheEnd(cursor.id, cursor.next, end);
@@ -187,18 +182,8 @@ public final class KafkaReader implements SplitReader {
         cursor.feed.resumeAt(resumed);
     }
 
-    private static long offset(Brokers brokers, TopicPartition partition, OffsetSpec which) {
-        return Objects.requireNonNull(brokers.offsets(List.of(partition), which, IsolationLevel.READ_UNCOMMITTED)
-                .get()
-                .get(partition));
-    }
-
-    private void checkIdentity(@Nullable String clusterId, String topic, @Nullable Uuid topicId) {
-        for (Cursor cursor : cursors.values()) {
-            if (cursor.split.partition().topic().equals(topic)) {
-                Identity.checkSplit(cursor.split, connection, clusterId, topicId);
-            }
-        }
+    private void checkIdentity(TopicPartition partition, Cluster cluster) {
+        Identity.checkSplit(Objects.requireNonNull(cursors.get(partition)).split, connection, cluster);
     }
 
     // The clock starts at the first poll that brings nothing, so that a slow sink is not taken for an outage.

@@ -3,6 +3,7 @@ package dev.tidewater.kafka.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.Lookups;
 import dev.tidewater.spi.Durations;
 import dev.tidewater.spi.Position;
 import dev.tidewater.spi.SourcePosition;
@@ -13,9 +14,7 @@ import java.util.Arrays;
 import java.util.HashMap;
 import java.util.List;
 import java.util.Map;
-import java.util.Objects;
 import java.util.Optional;
-import org.apache.kafka.clients.admin.OffsetSpec;
 import org.apache.kafka.clients.consumer.CloseOptions;
 import org.apache.kafka.clients.consumer.Consumer;
 import org.apache.kafka.clients.consumer.ConsumerRecord;
@@ -81,10 +80,7 @@ final class PositionLog implements AutoCloseable {
     /** As {@link #read}, but returns false if the end is not reached in this time. */
     boolean tryRead(int partition, Duration limit) {
         TopicPartition log = new TopicPartition(topic, partition);
-        long end = Objects.requireNonNull(
-                brokers.offsets(List.of(log), OffsetSpec.latest(), IsolationLevel.READ_UNCOMMITTED)
-                        .get()
-                        .get(log));
+        long end = brokers.offset(log, Lookups.LATEST);
         try {
             if (next[partition] < end) {
                 consumer.assign(List.of(log));

@@ -1,11 +1,11 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.Cluster;
 import java.io.Serializable;
 import java.util.Map;
 import java.util.Optional;
 import org.apache.kafka.clients.admin.NewTopic;
-import org.apache.kafka.clients.admin.TopicDescription;
 
 /** The two topics of a sink, the destination and its positions: creates them, and notices when one is replaced. */
 final class SinkTopics {
@@ -28,8 +28,8 @@ final class SinkTopics {
     }
 
     boolean hasPositions() {
-        Optional<TopicDescription> positions = brokers.find(destination.positionsTopic());
-        if (positions.isPresent() && positions.get().partitions().size() < PositionRecords.PARTITIONS) {
+        Optional<Cluster.Topic> positions = brokers.find(destination.positionsTopic());
+        if (positions.isPresent() && positions.get().partitionCount() < PositionRecords.PARTITIONS) {
             throw unfitPositions();
         }
         return positions.isPresent();
@@ -50,12 +50,12 @@ final class SinkTopics {
     }
 
     Facts facts() {
-        TopicDescription topic = brokers.existing(destination.topic());
+        Cluster.Topic topic = brokers.existing(destination.topic());
         Map<String, String> config = brokers.config(destination.topic());
         return new Facts(
                 Identity.of(topic),
                 Identity.of(brokers.existing(destination.positionsTopic())),
-                topic.partitions().size(),
+                topic.partitionCount(),
                 Integer.parseInt(config.getOrDefault("max.message.bytes", KAFKAS_MAX_MESSAGE_BYTES)),
                 config.getOrDefault(CLEANUP_POLICY, "").contains(COMPACT));
     }
@@ -76,7 +76,7 @@ final class SinkTopics {
         }
     }
 
-    private static boolean isReplaced(Optional<TopicDescription> found, String expectedId) {
+    private static boolean isReplaced(Optional<Cluster.Topic> found, String expectedId) {
         return found.isEmpty() || Identity.differ(expectedId, Identity.of(found.get()));
     }
 

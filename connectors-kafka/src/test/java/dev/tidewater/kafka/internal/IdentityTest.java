@@ -2,10 +2,9 @@ package dev.tidewater.kafka.internal;
 
 import static org.assertj.core.api.Assertions.assertThat;
 
+import dev.tidewater.kafka.internal.fetch.Cluster;
 import java.util.List;
 import java.util.Map;
-import java.util.Set;
-import org.apache.kafka.clients.admin.TopicDescription;
 import org.apache.kafka.common.Uuid;
 import org.junit.jupiter.api.Test;
 
@@ -16,7 +15,7 @@ class IdentityTest {
     void brokersThatGiveNoIdsAreTolerated() {
         Map<String, String> withoutIds = identity(Map.of(), null, Uuid.ZERO_UUID);
 
-        assertThat(identity(withoutIds, null, null)).isEqualTo(withoutIds);
+        assertThat(identity(withoutIds, null, Uuid.ZERO_UUID)).isEqualTo(withoutIds);
         assertThat(identity(withoutIds, "cluster", ID)).containsValues("cluster", ID.toString());
     }
 
@@ -30,9 +29,6 @@ class IdentityTest {
     private static Map<String, String> identity(Map<String, String> stored, String clusterId, Uuid topicId) {
         TopicSelection selection = new TopicSelection.Named(List.of("a"));
         Identity.checkSource(stored, Connection.to("127.0.0.1:1"), Identity.of(clusterId), selection);
-        return Identity.merge(
-                stored,
-                Identity.of(clusterId),
-                List.of(new TopicDescription("a", false, List.of(), Set.of(), topicId)));
+        return Identity.merge(stored, Identity.of(clusterId), List.of(new Cluster.Topic("a", topicId, 1, false)));
     }
 }

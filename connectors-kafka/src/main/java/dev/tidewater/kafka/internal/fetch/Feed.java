@@ -82,7 +82,12 @@ public final class Feed {
         isHindered = false;
     }
 
-    void follow(Address leader, int epoch) {
+    void follow(Directory.@Nullable Leader leader) {
+        if (leader == null) {
+            hinder("it has no leader");
+            return;
+        }
+        int epoch = leader.epoch();
         // A broker that lags behind may still name an earlier leader.
         if (epoch != NO_EPOCH && epoch < leaderEpoch) {
             if (hinder("its leader's epoch went back from " + leaderEpoch + " to " + epoch)) {
@@ -92,7 +97,7 @@ public final class Feed {
         }
         mayHaveDiverged |= epoch != leaderEpoch;
         leaderEpoch = epoch;
-        broker = leader;
+        broker = leader.address();
         isOnFollower = false;
     }
 }

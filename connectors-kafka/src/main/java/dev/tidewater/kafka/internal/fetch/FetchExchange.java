@@ -11,12 +11,7 @@ import java.util.Objects;
 import java.util.Set;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
 import org.apache.kafka.common.IsolationLevel;
-import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.Uuid;
-import org.apache.kafka.common.errors.CorruptRecordException;
-import org.apache.kafka.common.errors.RetriableException;
-import org.apache.kafka.common.errors.TopicAuthorizationException;
-import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.FetchRequestData;
 import org.apache.kafka.common.message.FetchRequestData.FetchPartition;
 import org.apache.kafka.common.message.FetchRequestData.FetchTopic;
@@ -27,27 +22,24 @@ import org.jspecify.annotations.Nullable;
 
 /** One fetch request for the feeds of one broker, and what its response means for them. */
 final class FetchExchange {
-    /** The first that knows of transactions. */
-    private static final int OLDEST_VERSION = 4;
-
     private static final int FIRST_VERSION_WITH_LAST_EPOCH = 12;
     private static final int FIRST_VERSION_BY_ID = 13;
     private static final int SMALLEST_SHARE = 1 << 20;
 
     private final List<Feed> feeds;
     private final Links.Link link;
-    private final Leaders leaders;
+    private final Directory directory;
     private final short version;
     // As they stood at the request, since a look-up may change the feeds before the answer comes.
     private final Map<Feed, Integer> epochsAsked = new HashMap<>();
     private final Set<Feed> askedOfFollower = new HashSet<>();
 
-    FetchExchange(List<Feed> feeds, Links.Link link, Leaders leaders) {
+    FetchExchange(List<Feed> feeds, Links.Link link, Directory directory) {
         this.feeds = feeds;
         this.link = link;
-        this.leaders = leaders;
+        this.directory = directory;
         boolean haveIds = feeds.stream().noneMatch(feed -> feed.topicId.equals(Uuid.ZERO_UUID));
-        short newest = link.version(ApiMessageType.FETCH, OLDEST_VERSION);
+        short newest = link.version(Api.FETCH);
         this.version = haveIds ? newest : (short) Math.min(newest, FIRST_VERSION_BY_ID - 1);
     }
 
@@ -93,11 +85,9 @@ final class FetchExchange {
 
     List<Fetched> read(FetchResponseData response) {
         link.throttle(response.throttleTimeMs());
-        Errors error = Errors.forCode(response.errorCode());
-        if (error != Errors.NONE) {
+        if (response.errorCode() != ErrorCodes.NONE) {
             abandon();
-            requirePassing(error, "its partitions");
-            feeds.forEach(feed -> feed.hinder(error.message()));
+            feeds.forEach(feed -> hinder(feed, response.errorCode()));
             return List.of();
         }
         Map<List<Object>, Feed> asked = new HashMap<>();
@@ -116,9 +106,9 @@ final class FetchExchange {
             }
         }
         if (feeds.stream().allMatch(feed -> feed.broker != null)) {
-            leaders.trust();
+            directory.trust();
         } else {
-            leaders.distrust();
+            directory.distrust();
         }
         return parts;
     }
@@ -129,7 +119,7 @@ final class FetchExchange {
             feed.isWaiting = false;
             feed.broker = null;
         }
-        leaders.distrust();
+        directory.distrust();
     }
 
     private List<Object> key(String topic, Uuid topicId, int partition) {
@@ -137,9 +127,8 @@ final class FetchExchange {
     }
 
     private @Nullable Fetched read(Feed feed, PartitionData partition) {
-        Errors error = Errors.forCode(partition.errorCode());
-        if (error != Errors.NONE) {
-            return refused(feed, error);
+        if (partition.errorCode() != ErrorCodes.NONE) {
+            return refused(feed, partition.errorCode());
         }
         feed.served();
         if (partition.divergingEpoch().epoch() != Feed.NO_EPOCH) {
@@ -149,7 +138,7 @@ final class FetchExchange {
         // The answer says nothing of a leader that was elected while it was on its way.
         boolean isCurrent = Objects.equals(epochsAsked.get(feed), feed.leaderEpoch);
         if (partition.preferredReadReplica() >= 0) {
-            feed.broker = leaders.addressOf(partition.preferredReadReplica());
+            feed.broker = directory.addressOf(partition.preferredReadReplica());
             feed.isOnFollower = true;
         } else if (isCurrent) {
             feed.mayHaveDiverged = false;
@@ -173,31 +162,20 @@ final class FetchExchange {
                 Objects.requireNonNullElse(partition.abortedTransactions(), List.of()));
     }
 
-    private @Nullable Fetched refused(Feed feed, Errors error) {
-        if (error == Errors.TOPIC_AUTHORIZATION_FAILED) {
-            throw new TopicAuthorizationException(Set.of(feed.partition.topic()));
+    private @Nullable Fetched refused(Feed feed, short error) {
+        if (error != Errors.OFFSET_OUT_OF_RANGE.code()) {
+            hinder(feed, error);
+        } else if (!askedOfFollower.contains(feed)) {
+            // A follower's log may just be shorter than its leader's.
+            feed.isWaiting = true;
+            return Fetched.without(feed, Fetched.Outcome.OUT_OF_RANGE);
         }
-        if (error == Errors.OFFSET_OUT_OF_RANGE) {
-            // A follower's log may be shorter than its leader's.
-            if (!askedOfFollower.contains(feed)) {
-                feed.isWaiting = true;
-                return Fetched.without(feed, Fetched.Outcome.OUT_OF_RANGE);
-            }
-        } else {
-            requirePassing(error, feed.partition + " at offset " + feed.offset);
-        }
-        feed.hinder(error.message());
         feed.broker = null;
         return null;
     }
 
-    // Kafka's consumer also tries again after an unknown error.
-    private static void requirePassing(Errors error, String what) {
-        boolean passes = error == Errors.UNKNOWN_SERVER_ERROR
-                || (error.exception() instanceof RetriableException
-                        && !(error.exception() instanceof CorruptRecordException));
-        if (!passes) {
-            throw new KafkaException("the broker refused to give " + what, error.exception());
-        }
+    private static void hinder(Feed feed, short error) {
+        feed.hinder(
+                ErrorCodes.requirePassing(error, feed.partition.topic(), feed.partition + " at offset " + feed.offset));
     }
 }

@@ -11,7 +11,7 @@ import java.util.Map;
 import java.util.Set;
 import java.util.concurrent.TimeUnit;
 import org.apache.kafka.clients.consumer.ConsumerConfig;
-import org.apache.kafka.common.Uuid;
+import org.apache.kafka.common.TopicPartition;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.jspecify.annotations.Nullable;
@@ -28,26 +28,27 @@ public final class Fetcher implements AutoCloseable {
     private static final long KEEP_UP_NANOS = 1_000_000;
 
     private final ConsumerConfig config;
-    private final Links links;
-    private final Leaders leaders;
+    private final Directory directory;
+    private final Guard guard;
+    private final long leadersLastNanos;
     // A broker fills its response in this order, so a feed that was served goes to the back.
     private final Set<Feed> feeds = new LinkedHashSet<>();
     private final Deque<Response> responses = new ArrayDeque<>();
     private long keptUpNanos = System.nanoTime();
+    private long lookedUpNanos = System.nanoTime();
 
-    /** Is told what the brokers know of a topic, before it is fetched and after every fault. It throws to refuse it. */
+    /** Is told what the brokers know of a partition's topic, before it is fetched and after every fault. It throws to refuse it. */
     public interface Guard {
-        /** Takes a null topic id if there is no such topic, and {@link Uuid#ZERO_UUID} if the brokers give none. */
-        void check(@Nullable String clusterId, String topic, @Nullable Uuid topicId);
+        void check(TopicPartition partition, Cluster cluster);
     }
 
     private record Response(Address broker, Deque<Fetched> parts, Runnable release) {}
 
     public Fetcher(ConsumerConfig config, Guard guard) {
-        List<Address> bootstrap = Leaders.bootstrap(config);
         this.config = config;
-        this.links = new Links(config);
-        this.leaders = new Leaders(links, bootstrap, config, guard);
+        this.guard = guard;
+        this.leadersLastNanos = TimeUnit.MILLISECONDS.toNanos(config.getLong(ConsumerConfig.METADATA_MAX_AGE_CONFIG));
+        this.directory = new Directory(config);
     }
 
     public void add(Feed feed) {
@@ -83,7 +84,7 @@ public final class Fetcher implements AutoCloseable {
 
     @Override
     public void close() {
-        links.close();
+        directory.close();
     }
 
     private @Nullable Fetched take() {
@@ -99,7 +100,7 @@ public final class Fetcher implements AutoCloseable {
     }
 
     private void exchange(long millis) {
-        leaders.lookUp(feeds);
+        lookUpLeaders();
         Map<Address, List<Feed>> due = new HashMap<>();
         for (Feed feed : feeds) {
             if (feed.broker != null) {
@@ -110,20 +111,40 @@ public final class Fetcher implements AutoCloseable {
             }
         }
         due.forEach((broker, itsFeeds) -> fetch(broker, itsFeeds, due.size()));
-        links.poll(millis);
+        directory.links.poll(millis);
+    }
+
+    private void lookUpLeaders() {
+        if (System.nanoTime() - lookedUpNanos < leadersLastNanos
+                && feeds.stream().noneMatch(feed -> feed.broker == null && feed.needsFetch())) {
+            return;
+        }
+        List<Feed> asked = List.copyOf(feeds);
+        directory.ask(asked.stream().map(feed -> feed.partition.topic()).toList(), answer -> {
+            lookedUpNanos = System.nanoTime();
+            for (Feed feed : asked) {
+                if (feeds.contains(feed) && !answer.undecided().contains(feed.partition.topic())) {
+                    guard.check(feed.partition, answer.cluster());
+                    feed.follow(answer.leaders().get(feed.partition));
+                }
+                if (feed.broker == null) {
+                    directory.distrust();
+                }
+            }
+        });
     }
 
     private void fetch(Address broker, List<Feed> due, int brokers) {
         if (due.isEmpty()) {
             return;
         }
-        Links.Link link = links.to(broker);
+        Links.Link link = directory.links.to(broker);
         if (!link.connect()) {
             due.forEach(feed -> feed.broker = null);
-            leaders.distrust();
+            directory.distrust();
         } else if (link.canSend() && heldFrom(broker) < RESPONSES_PER_BROKER) {
-            FetchExchange exchange = new FetchExchange(due, link, leaders);
-            link.send(exchange.request(config, brokers), exchange.version(), new Links.Reply() {
+            FetchExchange exchange = new FetchExchange(due, link, directory);
+            link.send(Api.FETCH, exchange.request(config, brokers), exchange.version(), new Links.Reply() {
                 @Override
                 public void arrived(ApiMessage body, Runnable release) {
                     List<Fetched> parts = exchange.read((FetchResponseData) body);

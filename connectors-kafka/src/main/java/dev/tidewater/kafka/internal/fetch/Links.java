@@ -14,7 +14,6 @@ import org.apache.kafka.common.KafkaException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.UnsupportedVersionException;
 import org.apache.kafka.common.memory.MemoryPool;
-import org.apache.kafka.common.message.ApiMessageType;
 import org.apache.kafka.common.message.ApiVersionsRequestData;
 import org.apache.kafka.common.message.ApiVersionsResponseData;
 import org.apache.kafka.common.message.RequestHeaderData;
@@ -28,7 +27,6 @@ import org.apache.kafka.common.network.NetworkSend;
 import org.apache.kafka.common.network.Selector;
 import org.apache.kafka.common.protocol.ApiMessage;
 import org.apache.kafka.common.protocol.ByteBufferAccessor;
-import org.apache.kafka.common.protocol.Errors;
 import org.apache.kafka.common.requests.RequestUtils;
 import org.jspecify.annotations.Nullable;
 import org.slf4j.Logger;
@@ -79,15 +77,21 @@ final class Links implements AutoCloseable {
         } catch (OutOfMemoryError e) {
             throw new KafkaException("a response does not fit the heap: lower fetch.max.bytes, or raise -Xmx", e);
         }
-        for (NetworkReceive receive : List.copyOf(selector.completedReceives())) {
-            Objects.requireNonNull(links.get(receive.source())).receive(receive.payload());
-        }
-        for (Map.Entry<String, ChannelState> closed :
-                Map.copyOf(selector.disconnected()).entrySet()) {
-            if (closed.getValue().state() == ChannelState.State.AUTHENTICATION_FAILED) {
-                throw closed.getValue().exception();
+        try {
+            for (NetworkReceive receive : List.copyOf(selector.completedReceives())) {
+                Objects.requireNonNull(links.get(receive.source())).receive(receive.payload());
             }
-            Objects.requireNonNull(links.get(closed.getKey())).drop("the connection failed or was closed");
+            for (Map.Entry<String, ChannelState> closed :
+                    Map.copyOf(selector.disconnected()).entrySet()) {
+                if (closed.getValue().state() == ChannelState.State.AUTHENTICATION_FAILED) {
+                    throw closed.getValue().exception();
+                }
+                Objects.requireNonNull(links.get(closed.getKey())).drop("the connection failed or was closed");
+            }
+        } catch (RuntimeException e) {
+            // The selector reports each event once, and the rest of these have gone unheard.
+            links.values().forEach(Link::reset);
+            throw e;
         }
         links.values().forEach(Link::advance);
     }
@@ -99,7 +103,7 @@ final class Links implements AutoCloseable {
         }
     }
 
-    private record Request(ApiMessageType type, short version, int correlation, Reply reply) {}
+    private record Request(Api type, short version, int correlation, Reply reply) {}
 
     /** The connection to one broker, made again whenever it is needed. */
     final class Link {
@@ -153,19 +157,20 @@ final class Links implements AutoCloseable {
         }
 
         /** The newest version of a request that both sides know. */
-        short version(ApiMessageType type, int oldest) {
-            var offered = Objects.requireNonNull(versions).apiKeys().find(type.apiKey());
-            if (offered == null || offered.maxVersion() < oldest) {
+        short version(Api type) {
+            var offered = Objects.requireNonNull(versions)
+                    .apiKeys()
+                    .find(type.newResponse().apiKey());
+            if (offered == null || offered.maxVersion() < type.oldest) {
                 throw new UnsupportedVersionException("the broker at " + address + " is too old");
             }
-            return (short) Math.min(offered.maxVersion(), type.highestSupportedVersion(false));
+            return (short) Math.min(offered.maxVersion(), type.newest);
         }
 
-        void send(ApiMessage body, short version, Reply reply) {
-            ApiMessageType type = ApiMessageType.fromApiKey(body.apiKey());
+        void send(Api type, ApiMessage body, short version, Reply reply) {
             correlation = (correlation + 1) & CORRELATION_MASK;
             RequestHeaderData header = new RequestHeaderData()
-                    .setRequestApiKey(type.apiKey())
+                    .setRequestApiKey(body.apiKey())
                     .setRequestApiVersion(version)
                     .setCorrelationId(correlation)
                     .setClientId(config.getString(ConsumerConfig.CLIENT_ID_CONFIG));
@@ -208,10 +213,9 @@ final class Links implements AutoCloseable {
                     : config.getInt(ConsumerConfig.REQUEST_TIMEOUT_MS_CONFIG)
                             + (long) config.getInt(ConsumerConfig.FETCH_MAX_WAIT_MS_CONFIG);
             if (++silentPolls > FEWEST_POLLS && System.nanoTime() - heardNanos > TimeUnit.MILLISECONDS.toNanos(limit)) {
-                selector.close(id);
                 drop("it was silent for " + limit + " ms");
             } else if (request == null && selector.isChannelReady(id)) {
-                send(new ApiVersionsRequestData(), (short) 0, new Greeting());
+                send(Api.VERSIONS, new ApiVersionsRequestData(), (short) 0, new Greeting());
             }
         }
 
@@ -227,6 +231,11 @@ final class Links implements AutoCloseable {
                 warned = true;
                 LOG.warn("Cannot reach the Kafka broker at {}: {}. Trying again.", address, why);
             }
+            reset();
+        }
+
+        private void reset() {
+            selector.close(id);
             Request asked = request;
             open = false;
             broke = true;
@@ -243,7 +252,9 @@ final class Links implements AutoCloseable {
             @Override
             public void arrived(ApiMessage body, Runnable release) {
                 ApiVersionsResponseData answer = (ApiVersionsResponseData) body;
-                Errors.forCode(answer.errorCode()).maybeThrow();
+                if (answer.errorCode() != ErrorCodes.NONE) {
+                    throw new KafkaException("the broker at " + address + " gave error " + answer.errorCode());
+                }
                 versions = answer;
                 warned = false;
                 backoff.reset();

@@ -13,12 +13,14 @@ import org.apache.kafka.common.memory.MemoryPool;
 import org.apache.kafka.common.message.FetchResponseData;
 import org.apache.kafka.common.metrics.Metrics;
 import org.apache.kafka.common.network.ChannelBuilder;
-import org.apache.kafka.common.network.NetworkReceive;
 import org.apache.kafka.common.network.Selector;
 import org.apache.kafka.common.utils.Time;
 
 /** The calls whose signatures name a class that kafka-clients keeps in different packages from version to version. */
 final class MovedClasses {
+    /** Less than the sizes that the first bytes of TLS or HTTP would seem to give, where the protocol is mistaken. */
+    private static final int LARGEST_RESPONSE = 320 << 20;
+
     private MovedClasses() {}
 
     /** A selector whose channels speak the configured security protocol. */
@@ -44,7 +46,7 @@ final class MovedClasses {
                             MemoryPool.class,
                             logContext)
                     .newInstance(
-                            NetworkReceive.UNLIMITED,
+                            LARGEST_RESPONSE,
                             Selector.NO_IDLE_TIMEOUT_MS,
                             metrics,
                             Time.SYSTEM,
