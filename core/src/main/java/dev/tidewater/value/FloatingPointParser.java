@@ -10,6 +10,7 @@ import org.apache.iceberg.types.Type;
 /** Reads {@code float} and {@code double}: the nearest value to a number, or NaN or an infinity by name. */
 final class FloatingPointParser extends FractionParser {
     private static final long MAX_EXACT_FLOAT = 1 << 24;
+    private static final int MAX_EXACT_FLOAT_POWER = 10;
 
     FloatingPointParser(Type type) {
         super(type);
@@ -21,7 +22,7 @@ final class FloatingPointParser extends FractionParser {
         if (column instanceof DoubleColumn doubles) {
             double value = (double) digits / Numerals.powerOfTen(fraction);
             doubles.append(negative ? -value : value);
-        } else if (digits <= MAX_EXACT_FLOAT) {
+        } else if (digits <= MAX_EXACT_FLOAT && fraction <= MAX_EXACT_FLOAT_POWER) {
             float value = (float) digits / Numerals.powerOfTen(fraction);
             ((FloatColumn) column).append(negative ? -value : value);
         } else {

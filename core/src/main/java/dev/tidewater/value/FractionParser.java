@@ -3,8 +3,11 @@ package dev.tidewater.value;
 import dev.tidewater.column.Column;
 import org.apache.iceberg.types.Type;
 
-/** Reads the commonest spelling of a number with a fraction: up to seven digits on each side of an optional point. */
+/** Reads the commonest spelling of a number with a fraction: up to seven digits before an optional point, 15 in all. */
 abstract class FractionParser extends ValueParser {
+    /** So many are exact in a double. */
+    private static final int MOST_DIGITS = 15;
+
     FractionParser(Type type) {
         super(type);
     }
@@ -25,11 +28,22 @@ abstract class FractionParser extends ValueParser {
         if (next == '.') {
             word = Words.get(bytes, ++at, limit);
             fraction = Numerals.leadingDigits(word);
-            if (fraction == 0 || fraction == Long.BYTES) {
+            if (fraction == 0) {
                 return NO_PREFIX;
             }
             digits = digits * Numerals.powerOfTen(fraction) + Numerals.valueOf(word, fraction);
-            next = (byte) (word >>> fraction * Byte.SIZE);
+            if (fraction < Long.BYTES) {
+                next = (byte) (word >>> fraction * Byte.SIZE);
+            } else {
+                word = Words.get(bytes, at + Long.BYTES, limit);
+                int more = Numerals.leadingDigits(word);
+                fraction += more;
+                if (whole + fraction > MOST_DIGITS) {
+                    return NO_PREFIX;
+                }
+                digits = more == 0 ? digits : digits * Numerals.powerOfTen(more) + Numerals.valueOf(word, more);
+                next = (byte) (word >>> more * Byte.SIZE);
+            }
         }
         return (next | 0x20) != 'e' && storeExact(column, negative, digits, fraction) ? at + fraction : NO_PREFIX;
     }

@@ -48,6 +48,17 @@ class ValueParserPropertiesTest {
     }
 
     @Property(seed = "1", tries = 10_000)
+    void longFractionsAgreeWithTheJdk(@ForAll Random random) {
+        String whole = random.nextBoolean()
+                ? "0"
+                : Integer.toString(random.nextInt(-9_999_999, 9_999_999) >> random.nextInt(24));
+        String text = whole + "." + "0".repeat(random.nextInt(8)) + digits(random, 1 + random.nextInt(12));
+        assertAgrees("double", text, () -> Double.parseDouble(text));
+        assertAgrees("float", text, () -> Float.parseFloat(text));
+        assertAgrees("decimal(38,20)", text, () -> new BigDecimal(text).setScale(20));
+    }
+
+    @Property(seed = "1", tries = 10_000)
     void datesAndTimestampsAgreeWithJavaTime(@ForAll Random random) {
         int year = random.nextBoolean() ? random.nextInt(10_000) : 100 * random.nextInt(100);
         int month = random.nextBoolean() ? 2 : random.nextInt(14);
