@@ -175,6 +175,8 @@ class PolarisTest extends ManagementContract {
         "500, InternalError, true",
         "400, RequestTimeout, true",
         "400, ExpiredToken, true",
+        "400, , true",
+        "400, InvalidArgument, false",
         "403, AccessDenied, false",
         "404, NoSuchBucket, false",
         "501, NotImplemented, false"
@@ -185,7 +187,10 @@ class PolarisTest extends ManagementContract {
         refusing.createContext("/", exchange -> {
             try (exchange) {
                 exchange.getRequestBody().transferTo(OutputStream.nullOutputStream());
-                if (exchange.getRequestMethod().equals("PUT")) {
+                if (code == null) {
+                    // As to a HEAD, whose answer has no body.
+                    exchange.sendResponseHeaders(status, -1);
+                } else if (exchange.getRequestMethod().equals("PUT")) {
                     byte[] error = "<Error><Code>%s</Code><Message>%1$s</Message></Error>"
                             .formatted(code)
                             .getBytes(UTF_8);
@@ -206,7 +211,7 @@ class PolarisTest extends ManagementContract {
 
             assertThatThrownBy(() -> stageOneRow(lake.table(name)))
                     .isExactlyInstanceOf(passes ? TransientException.class : PipelineException.class)
-                    .hasMessageContaining(code);
+                    .hasMessageContaining(code == null ? "400" : code);
         } finally {
             refusing.stop(0);
         }

@@ -1,6 +1,7 @@
 package dev.tidewater.files.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.HttpFaults;
 import dev.tidewater.spi.TransientException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -179,7 +180,9 @@ final class HttpStorage implements Storage {
 
     private PipelineException refusal(int status) {
         String message = "Cannot read " + location + ": the server answered with status " + status;
-        return Faults.mayPass(status) ? new TransientException(message, null) : new PipelineException(message);
+        return HttpFaults.statusMayPass(status)
+                ? new TransientException(message, null)
+                : new PipelineException(message);
     }
 
     private static long checksum(Path file) throws IOException {

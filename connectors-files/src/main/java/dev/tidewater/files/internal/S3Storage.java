@@ -1,6 +1,7 @@
 package dev.tidewater.files.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.HttpFaults;
 import dev.tidewater.spi.TransientException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -10,7 +11,6 @@ import java.util.List;
 import java.util.Optional;
 import java.util.concurrent.TimeUnit;
 import org.apache.iceberg.CatalogUtil;
-import org.apache.iceberg.common.DynMethods;
 import org.apache.iceberg.io.FileInfo;
 import org.apache.iceberg.io.RangeReadable;
 import org.apache.iceberg.io.SeekableInputStream;
@@ -118,15 +118,10 @@ final class S3Storage implements Storage {
         return fault("read", place, e);
     }
 
-    /** The SDK is the user's to add, so its exceptions are known by their methods. */
     static PipelineException fault(String action, Object place, Exception e) {
         String message = "Cannot " + action + " " + place + ": " + e.getMessage();
         for (Throwable cause = e; cause != null; cause = cause.getCause()) {
-            DynMethods.UnboundMethod status = DynMethods.builder("statusCode")
-                    .impl(cause.getClass())
-                    .orNoop()
-                    .build();
-            if (cause instanceof IOException || (!status.isNoop() && Faults.mayPass(status.<Integer>invoke(cause)))) {
+            if (cause instanceof IOException || (HttpFaults.isFromS3(cause) && HttpFaults.s3MayPass(cause))) {
                 return new TransientException(message, e);
             }
         }

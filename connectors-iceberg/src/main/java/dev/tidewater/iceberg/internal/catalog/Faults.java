@@ -1,6 +1,7 @@
 package dev.tidewater.iceberg.internal.catalog;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.HttpFaults;
 import dev.tidewater.spi.TransientException;
 import java.io.FileNotFoundException;
 import java.io.IOException;
@@ -97,8 +98,8 @@ public final class Faults implements Serializable {
             if (cause instanceof PipelineException) {
                 return cause instanceof TransientException;
             }
-            if (cause.getClass().getName().startsWith("software.amazon.awssdk.services.s3.model.")) {
-                return S3Faults.mayPass(cause);
+            if (HttpFaults.isFromS3(cause)) {
+                return HttpFaults.s3MayPass(cause);
             }
         }
         return !isMissingFile(failure)
@@ -126,10 +127,6 @@ public final class Faults implements Serializable {
                 || status == 403;
     }
 
-    static boolean statusPasses(int httpStatus) {
-        return httpStatus == 408 || httpStatus == 429 || httpStatus >= 500;
-    }
-
     private static boolean passes(Throwable cause) {
         return cause instanceof IOException
                 || cause instanceof TimeoutException
@@ -138,7 +135,7 @@ public final class Faults implements Serializable {
                 || cause instanceof ServiceUnavailableException
                 || (cause instanceof SQLException sql && sqlPasses(sql))
                 || PASSING_CLIENT_FAULTS.contains(cause.getClass().getSimpleName())
-                || statusPasses(httpStatus(cause));
+                || HttpFaults.statusMayPass(httpStatus(cause));
     }
 
     private static boolean sqlPasses(SQLException failure) {
