@@ -7,12 +7,15 @@ import static java.nio.file.StandardOpenOption.READ;
 import static java.nio.file.StandardOpenOption.WRITE;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.TransientException;
 import java.io.BufferedOutputStream;
 import java.io.IOException;
 import java.io.OutputStream;
 import java.nio.channels.Channels;
 import java.nio.channels.FileChannel;
+import java.nio.charset.CharacterCodingException;
 import java.nio.file.FileAlreadyExistsException;
+import java.nio.file.FileSystemException;
 import java.nio.file.Files;
 import java.nio.file.NoSuchFileException;
 import java.nio.file.Path;
@@ -30,6 +33,7 @@ import java.util.stream.Stream;
 /** A folder on a disk that has hard links, and that the coordinator and every task have mounted. */
 final class LocalFolder implements Folder {
     private static final int BUFFER_BYTES = 64 << 10;
+    private static final Set<String> LACKS_OF_ROOM = Set.of("No space left on device", "Disk quota exceeded");
 
     private final Path root;
 
@@ -114,7 +118,11 @@ final class LocalFolder implements Folder {
 
     @Override
     public PipelineException fault(Exception cause) {
-        return new PipelineException("Cannot write to " + root + ": " + cause, cause);
+        if (cause instanceof PipelineException worded) {
+            return worded;
+        }
+        String message = "Cannot write to " + root + ": " + cause;
+        return mayPass(cause) ? new TransientException(message, cause) : new PipelineException(message, cause);
     }
 
     @Override
@@ -127,6 +135,13 @@ final class LocalFolder implements Folder {
             sync(folder);
             return folder;
         }));
+    }
+
+    /** A write that the disk refuses may pass. A fault of a path or its rights stays. */
+    private static boolean mayPass(Exception cause) {
+        return cause instanceof FileSystemException ofPath
+                ? LACKS_OF_ROOM.contains(String.valueOf(ofPath.getReason()))
+                : cause instanceof IOException && !(cause instanceof CharacterCodingException);
     }
 
     private static void createFolder(Path folder) throws IOException {
