@@ -63,8 +63,8 @@ class EndingSplitsTest {
         assertThat(numbers.committed()).containsExactly(1L, 1L, 2L, 2L, 3L, 3L);
         assertThat(checkpoint.resolve("offsets/2"))
                 .content()
-                .contains("third.jsonl")
-                .doesNotContain("first.jsonl");
+                .contains("third.jsonl#")
+                .doesNotContain("first.jsonl#", "second.jsonl#");
     }
 
     @Test

@@ -27,7 +27,8 @@ public final class TextFormatsPlugin implements Plugin {
     private static final String EPOCH = "Date and time fields that are counts since 1970, with their units.";
     private static final String PATTERN =
             "Date and time fields that are not in ISO 8601, with patterns such as dd/MM/yyyy.";
-    private static final String LARGEST = "The size above which a record is bad; by default a 32nd of the heap, up to 64MiB.";
+    private static final String LARGEST =
+            "The size above which a record is bad; by default a 32nd of the heap, up to 64MiB.";
 
     @Override
     public List<Offer<Format>> formats() {
