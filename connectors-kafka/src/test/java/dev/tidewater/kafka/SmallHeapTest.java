@@ -31,7 +31,7 @@ class SmallHeapTest {
                 .start(directory.resolve("reader.log"))) {
             reader.awaitSuccess(Duration.ofMinutes(2));
 
-            assertThat(reader.log()).contains("read 200", oneMessage.split(0) + ", offset 0", "2 MiB is the limit");
+            assertThat(reader.log()).contains("read 200", oneMessage.split(0) + ", offset 0", "4 MiB is the limit");
         }
     }
 

@@ -1,6 +1,5 @@
 package dev.tidewater.kafka.internal;
 
-import dev.tidewater.column.Allowance;
 import java.io.Serializable;
 import java.nio.ByteBuffer;
 import java.time.Duration;
@@ -64,7 +63,7 @@ public final class Connection implements Serializable {
 
     private final String servers;
     private final Map<String, String> properties;
-    private final int largestMessageAtOrigin = Allowance.RECORD_BYTES;
+    private final int largestMessageAtOrigin = KafkaReader.LARGEST_MESSAGE;
 
     private Connection(String servers, Map<String, String> properties) {
         this.servers = servers;

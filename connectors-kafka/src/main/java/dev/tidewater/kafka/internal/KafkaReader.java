@@ -30,6 +30,8 @@ public final class KafkaReader implements SplitReader {
     private static final Logger LOG = LoggerFactory.getLogger(KafkaReader.class);
     /** How many times {@link Connection#patience()} a bounded range may stand still. */
     private static final int STALL_FACTOR = 4;
+    /** Above the formats' limit, so that a message which is a little too large gets a dead letter with its bytes. */
+    static final int LARGEST_MESSAGE = 2 * Allowance.RECORD_BYTES;
 
     private final Connection connection;
     private final boolean skipsLostOffsets;
@@ -53,9 +55,7 @@ public final class KafkaReader implements SplitReader {
                 connection,
                 new Batches(decoding, canLearn),
                 skipsLostOffsets,
-                canLearn
-                        ? Math.min(connection.largestMessageAtOrigin(), Allowance.RECORD_BYTES)
-                        : Allowance.RECORD_BYTES);
+                canLearn ? Math.min(connection.largestMessageAtOrigin(), LARGEST_MESSAGE) : LARGEST_MESSAGE);
     }
 
     KafkaReader(Connection connection, MessageHandler handler, boolean skipsLostOffsets, int largestMessage) {

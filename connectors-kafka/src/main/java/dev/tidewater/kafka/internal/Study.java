@@ -3,7 +3,6 @@ package dev.tidewater.kafka.internal;
 import dev.tidewater.BadRecordException;
 import dev.tidewater.Counter;
 import dev.tidewater.PipelineException;
-import dev.tidewater.column.Allowance;
 import dev.tidewater.column.Batch;
 import dev.tidewater.kafka.internal.fetch.KafkaEnvelope;
 import dev.tidewater.spi.Envelope;
@@ -44,7 +43,7 @@ public final class Study implements MessageHandler, SplitReader.Output {
         filled.forEach(range -> ends.put(range.split().id(), range.to()));
         if (!filled.isEmpty()) {
             // Whether lost offsets stop the run is for the tasks to say.
-            try (SplitReader reader = new KafkaReader(connection, this, true, Allowance.RECORD_BYTES)) {
+            try (SplitReader reader = new KafkaReader(connection, this, true, KafkaReader.LARGEST_MESSAGE)) {
                 reader.assign(filled);
                 while (!ends.isEmpty()) {
                     if (Thread.currentThread().isInterrupted()) {
