@@ -114,7 +114,7 @@ public final class Csv implements Format, FileFormat {
 
     /**
      * Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. A Kafka
-     * source refuses a message above a 32nd of the heap whatever this says.
+     * source refuses a message above a 16th of the heap whatever this says.
      */
     public Csv maxMessageBytes(int bytes) {
         return new Csv(declaration.withMaxMessageBytes(bytes), separator);

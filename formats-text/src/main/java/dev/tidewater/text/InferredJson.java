@@ -89,7 +89,7 @@ public final class InferredJson implements Format, FileFormat {
 
     /**
      * Sets the size above which a message is a bad record. The default is a 32nd of the heap, up to 64 MiB. A Kafka
-     * source refuses a message above a 32nd of the heap whatever this says.
+     * source refuses a message above a 16th of the heap whatever this says.
      */
     public InferredJson maxMessageBytes(int bytes) {
         return with(inference.withPins(inference.pins().withMaxMessageBytes(bytes)));
