@@ -1,11 +1,11 @@
 package dev.tidewater.kafka.internal;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.kafka.internal.fetch.ErrorCodes;
 import dev.tidewater.spi.TransientException;
 import java.util.ArrayList;
 import java.util.List;
 import org.apache.kafka.common.KafkaException;
-import org.apache.kafka.common.errors.CorruptRecordException;
 import org.apache.kafka.common.errors.InterruptException;
 import org.apache.kafka.common.errors.InvalidPidMappingException;
 import org.apache.kafka.common.errors.InvalidProducerEpochException;
@@ -13,7 +13,6 @@ import org.apache.kafka.common.errors.InvalidTopicException;
 import org.apache.kafka.common.errors.InvalidTxnStateException;
 import org.apache.kafka.common.errors.OutOfOrderSequenceException;
 import org.apache.kafka.common.errors.ProducerFencedException;
-import org.apache.kafka.common.errors.RetriableException;
 import org.apache.kafka.common.errors.TransactionAbortableException;
 import org.apache.kafka.common.errors.TransactionAbortedException;
 
@@ -32,7 +31,7 @@ final class Faults {
             return new PipelineException("Interrupted while " + doing + " from " + connection, fault);
         }
         String what = doing + ": " + reasons(fault) + advice(fault);
-        return mayPass(fault)
+        return ErrorCodes.mayPass(fault)
                 ? new TransientException(connection + " did not answer while " + what, fault)
                 : new PipelineException(connection + " failed while " + what, fault);
     }
@@ -46,7 +45,7 @@ final class Faults {
                     fault);
         }
         for (Throwable cause = fault; cause != null; cause = cause.getCause()) {
-            if (mayPass(cause)
+            if (ErrorCodes.mayPass(cause)
                     || cause instanceof TransactionAbortableException
                     || cause instanceof TransactionAbortedException
                     || cause instanceof OutOfOrderSequenceException) {
@@ -66,11 +65,6 @@ final class Faults {
             }
         }
         return false;
-    }
-
-    /** Kafka calls corruption retriable, but the same bytes would come again. */
-    static boolean mayPass(Throwable fault) {
-        return fault instanceof RetriableException && !(fault instanceof CorruptRecordException);
     }
 
     /** Translates the failure to create a client. */

@@ -8,11 +8,16 @@ import org.apache.kafka.common.errors.TopicAuthorizationException;
 import org.apache.kafka.common.protocol.Errors;
 
 /** What brokers' error codes call for. */
-final class ErrorCodes {
+public final class ErrorCodes {
     /** Compare with this first: {@link Errors} loads a class for every error there is. */
     static final short NONE = 0;
 
     private ErrorCodes() {}
+
+    /** Kafka calls corruption retriable, but the same bytes would come again. */
+    public static boolean mayPass(Throwable fault) {
+        return fault instanceof RetriableException && !(fault instanceof CorruptRecordException);
+    }
 
     /** Returns the message of an error that may pass, and throws any other. */
     static String requirePassing(short code, String topic, String what) {
@@ -24,9 +29,7 @@ final class ErrorCodes {
             throw error.exception("'" + topic + "' is not a valid name for a topic.");
         }
         // Kafka's consumer also tries again after an unknown error.
-        if (error == Errors.UNKNOWN_SERVER_ERROR
-                || (error.exception() instanceof RetriableException
-                        && !(error.exception() instanceof CorruptRecordException))) {
+        if (error == Errors.UNKNOWN_SERVER_ERROR || mayPass(error.exception())) {
             return error.message();
         }
         throw new KafkaException("the broker refused to give " + what, error.exception());
