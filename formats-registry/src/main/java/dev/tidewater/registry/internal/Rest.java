@@ -3,6 +3,7 @@ package dev.tidewater.registry.internal;
 import static java.nio.charset.StandardCharsets.UTF_8;
 
 import dev.tidewater.PipelineException;
+import dev.tidewater.spi.HttpFaults;
 import dev.tidewater.spi.TransientException;
 import java.io.IOException;
 import java.io.InputStream;
@@ -20,7 +21,6 @@ final class Rest {
     private static final String MEDIA_TYPE = "application/vnd.schemaregistry.v1+json";
     private static final int MAX_ANSWER_BYTES = 16 << 20;
     private static final int MAX_MESSAGE_CHARS = 1000;
-    private static final int TOO_MANY_REQUESTS = 429;
 
     private final Access access;
     private volatile int preferredUrl;
@@ -61,10 +61,7 @@ final class Rest {
             throw isRefusedCertificate(e) ? new PipelineException(message, e) : new TransientException(message, e);
         }
         int status = answer.status();
-        if (status >= HttpURLConnection.HTTP_INTERNAL_ERROR
-                || status == TOO_MANY_REQUESTS
-                || status == HttpURLConnection.HTTP_CLIENT_TIMEOUT
-                || status < 0) {
+        if (HttpFaults.statusMayPass(status) || status < 0) {
             throw new TransientException(answer.describe(), null);
         }
         return answer;
